@@ -1,0 +1,59 @@
+// Kernels, compiled from the files of the kernel folder.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "buffer.hpp"
+#include "context.hpp"
+
+namespace mcxcl {
+
+struct ProgramSource {
+    /// Macros to define. They are numbers, so that no text of a user's reaches the compiler.
+    std::map<std::string, std::int64_t> switches;
+    /// Files to join in this order, relative to the kernel folder or absolute.
+    std::vector<std::string> files;
+};
+
+/// The work-items of one launch; `total` is a multiple of `group`.
+struct WorkSize {
+    std::uint64_t total = 1;
+    std::uint64_t group = 1;
+};
+
+class Kernel {
+public:
+    /// Reads the files anew, and compiles them unless this context has compiled the very same text.
+    Kernel(Context& context, const ProgramSource& source, const std::string& name);
+    Kernel(Kernel&&) noexcept;
+    Kernel& operator=(Kernel&&) noexcept;
+    ~Kernel();
+
+    [[nodiscard]] std::uint64_t max_group_size() const;
+
+    /// Puts a launch in the queue. An argument is a Buffer or a plain value.
+    template <typename... Arguments>
+    void launch(WorkSize size, const Arguments&... arguments) {
+        unsigned index = 0;
+        (set_argument(index++, arguments), ...);
+        enqueue(size);
+    }
+
+private:
+    template <typename Value>
+    requires std::is_trivially_copyable_v<Value>
+    void set_argument(unsigned index, const Value& value) { set_bytes(index, &value, sizeof value); }
+    void set_argument(unsigned index, const Buffer& buffer);
+    void set_bytes(unsigned index, const void* value, std::size_t size);
+    void enqueue(WorkSize size);
+
+    struct Handles;
+    std::unique_ptr<Handles> handles_;
+};
+
+}  // namespace mcxcl

@@ -1,0 +1,186 @@
+#include "field.hpp"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cmath>
+#include <vector>
+
+#include "host_memory.hpp"
+#include "sizes.hpp"
+
+namespace mcxcl {
+
+namespace {
+
+constexpr std::uint64_t page_cells = 512;
+constexpr std::uint64_t table_pages = 4096;
+constexpr std::uint64_t bytes_between_checks = 32 * mebibyte;
+
+/// A pointer whose target is made by the first thread that needs it.
+template <typename Target>
+class OnDemand {
+public:
+    OnDemand() = default;
+    OnDemand(const OnDemand&) = delete;
+    OnDemand& operator=(const OnDemand&) = delete;
+    ~OnDemand() { reset(); }
+
+    [[nodiscard]] Target* find() const { return target_.load(std::memory_order_acquire); }
+    void reset() { delete target_.exchange(nullptr); }
+
+    Target& get(std::atomic<std::uint64_t>& allocated) {
+        Target* existing = find();
+        if (existing != nullptr) {
+            return *existing;
+        }
+        const auto before = allocated.fetch_add(sizeof(Target));
+        if (before / bytes_between_checks != (before + sizeof(Target)) / bytes_between_checks) {
+            require_host_memory(2 * bytes_between_checks, "the growing volume output");
+        }
+        auto fresh = std::make_unique<Target>();
+        return target_.compare_exchange_strong(existing, fresh.get()) ? *fresh.release() : *existing;
+    }
+
+private:
+    std::atomic<Target*> target_ = nullptr;
+};
+
+using Halves = std::array<std::int64_t, page_cells>;
+
+/// Few sums need their high half, so it is allocated apart.
+struct Page {
+    Halves low{};
+    OnDemand<Halves> high;
+
+    [[nodiscard]] WideInteger at(std::uint64_t cell) const {
+        const Halves* upper = high.find();
+        return {low[cell], upper == nullptr ? 0 : (*upper)[cell]};
+    }
+
+    void add(std::uint64_t cell, const WideInteger& amount, std::atomic<std::uint64_t>& allocated) {
+        WideInteger sum{low[cell], 0};
+        sum += amount;
+        low[cell] = sum.low;
+        if (sum.high != 0) {
+            high.get(allocated)[cell] += sum.high;
+        }
+    }
+};
+
+using Table = std::array<OnDemand<Page>, table_pages>;
+
+/// Calls visit(page number, first cell within the page, part of `values`) for each page that `values` overlaps.
+template <typename Value, typename Visit>
+void split_by_page(std::uint64_t first, std::span<Value> values, Visit visit) {
+    while (!values.empty()) {
+        const auto count = std::min<std::uint64_t>(values.size(), page_cells - first % page_cells);
+        visit(first / page_cells, first % page_cells, values.first(count));
+        first += count;
+        values = values.subspan(count);
+    }
+}
+
+}  // namespace
+
+std::uint64_t FieldShape::cell_count() const {
+    return checked_product({patterns, size[0], size[1], size[2], gates, sources});
+}
+
+FieldShape field_shape(const Scene& scene) {
+    const auto sources = scene.source.selection < 0 ? scene.source.emitters.size() : 1;
+    return {scene.source.pattern_count, scene.volume.size, scene.gates.count, static_cast<std::uint32_t>(sources)};
+}
+
+struct Field::Pages {
+    std::uint64_t cell_count;
+    std::vector<OnDemand<Table>> tables;
+    std::atomic<std::uint64_t> allocated = 0;
+
+    explicit Pages(std::uint64_t cells) : cell_count(cells), tables(divide_up(cells, page_cells * table_pages)) {}
+
+    [[nodiscard]] std::uint64_t count() const { return divide_up(cell_count, page_cells); }
+
+    [[nodiscard]] const Page* find(std::uint64_t page) const {
+        const Table* table = tables[page / table_pages].find();
+        return table == nullptr ? nullptr : (*table)[page % table_pages].find();
+    }
+
+    OnDemand<Page>& entry(std::uint64_t page) { return tables[page / table_pages].get(allocated)[page % table_pages]; }
+};
+
+Field::Field(std::uint64_t cell_count) : pages_(std::make_unique<Pages>(cell_count)) {}
+Field::Field(Field&&) noexcept = default;
+Field& Field::operator=(Field&&) noexcept = default;
+Field::~Field() = default;
+
+std::uint64_t Field::cell_count() const {
+    return pages_->cell_count;
+}
+
+std::uint64_t Field::allocated_bytes() const {
+    return pages_->allocated;
+}
+
+void Field::add(std::uint64_t first, std::span<const WideInteger> sums) {
+    split_by_page(first, sums, [this](std::uint64_t number, std::uint64_t cell, std::span<const WideInteger> part) {
+        if (std::ranges::all_of(part, [](const WideInteger& sum) { return sum == WideInteger{}; })) {
+            return;
+        }
+        Page& page = pages_->entry(number).get(pages_->allocated);
+        for (const auto& sum : part) {
+            page.add(cell++, sum, pages_->allocated);
+        }
+    });
+}
+
+void Field::add(Field&& other) {
+    if (allocated_bytes() == 0) {
+        pages_ = std::move(other.pages_);
+        return;
+    }
+    for (std::uint64_t number = 0; number < pages_->count(); ++number) {
+        if (const Page* source = other.pages_->find(number)) {
+            Page& page = pages_->entry(number).get(pages_->allocated);
+            for (std::uint64_t cell = 0; cell < page_cells; ++cell) {
+                page.add(cell, source->at(cell), pages_->allocated);
+            }
+            other.pages_->entry(number).reset();
+        }
+    }
+}
+
+void Field::read(std::uint64_t first, std::span<double> values) const {
+    const double unit = std::ldexp(1.0, -fraction_bits);
+    split_by_page(first, values, [&](std::uint64_t number, std::uint64_t cell, std::span<double> part) {
+        const Page* page = pages_->find(number);
+        if (page == nullptr) {
+            std::ranges::fill(part, 0.0);
+            return;
+        }
+        for (auto& value : part) {
+            value = page->at(cell++).value() * unit;
+        }
+    });
+}
+
+bool Field::operator==(const Field& other) const {
+    if (cell_count() != other.cell_count()) {
+        return false;
+    }
+    const auto at = [](const Page* page, std::uint64_t cell) {
+        return page == nullptr ? WideInteger{} : page->at(cell);
+    };
+    for (std::uint64_t number = 0; number < pages_->count(); ++number) {
+        const Page* ours = pages_->find(number);
+        const Page* theirs = other.pages_->find(number);
+        for (std::uint64_t cell = 0; cell < page_cells && ours != theirs; ++cell) {
+            if (at(ours, cell) != at(theirs, cell)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+}  // namespace mcxcl

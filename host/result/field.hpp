@@ -1,0 +1,53 @@
+// The volume output as exact integer sums.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "scene.hpp"
+#include "wide_integer.hpp"
+
+namespace mcxcl {
+
+/// The axes of the volume output, fastest first: pattern, x, y, z, gate, source.
+struct FieldShape {
+    std::uint32_t patterns = 1;
+    Extent size{};
+    std::uint32_t gates = 1;
+    std::uint32_t sources = 1;
+
+    [[nodiscard]] std::uint64_t cell_count() const;
+};
+
+FieldShape field_shape(const Scene& scene);
+
+/// A long array of sums, which takes memory only for the pages that something was added to.
+class Field {
+public:
+    /// A sum counts in units of 2^-fraction_bits.
+    static constexpr int fraction_bits = 49;
+
+    explicit Field(std::uint64_t cell_count = 0);
+    Field(Field&&) noexcept;
+    Field& operator=(Field&&) noexcept;
+    ~Field();
+
+    [[nodiscard]] std::uint64_t cell_count() const;
+    [[nodiscard]] std::uint64_t allocated_bytes() const;
+
+    /// Threads may add at once if their cells differ. Throws MemoryError when the host has no room for a page.
+    void add(std::uint64_t first, std::span<const WideInteger> sums);
+    void add(Field&& other);
+
+    /// The sums from cell `first` on, with the unit applied.
+    void read(std::uint64_t first, std::span<double> values) const;
+
+    bool operator==(const Field& other) const;
+
+private:
+    struct Pages;
+    std::unique_ptr<Pages> pages_;
+};
+
+}  // namespace mcxcl

@@ -1,0 +1,65 @@
+#include "output_volume.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace mcxcl {
+
+namespace {
+
+/// The stored value of one raw unit, for a launched energy of 1.
+double unit_response(const Scene& scene) {
+    const double face_area = scene.voxel_size * scene.voxel_size;
+    switch (scene.recording.quantity) {
+        case Quantity::fluence_rate:
+            return 1 / (face_area * scene.gates.width);
+        case Quantity::fluence:
+            return 1 / face_area;
+        default:
+            return 1;
+    }
+}
+
+}  // namespace
+
+OutputVolume::OutputVolume(const Scene& scene, const Result& result)
+    : result_(result),
+      shape_(field_shape(scene)),
+      raw_reflectance_(scene.recording.normalization == Normalization::except_reflectance) {
+    for (const auto& energy : pattern_energies(scene, result)) {
+        // A pattern that launched nothing has a field of zeros, which any factor leaves alone.
+        const bool raw = scene.recording.normalization == Normalization::none || energy.launched == 0;
+        normalizers_.push_back(raw ? 1 : shape_.sources * unit_response(scene) / energy.launched);
+    }
+}
+
+void OutputVolume::read(std::uint64_t first, std::span<float> values) const {
+    std::array<double, 1024> block{};
+    auto pattern = first % shape_.patterns;
+    for (std::size_t done = 0; done < values.size(); done += block.size()) {
+        const auto sums = std::span(block).first(std::min(block.size(), values.size() - done));
+        result_.field.read(first + done, sums);
+        for (std::size_t index = 0; index < sums.size(); ++index) {
+            const double raw = sums[index] * result_.weight_unit;
+            const bool unscaled = raw == 0 || (raw_reflectance_ && raw < 0);
+            values[done + index] = static_cast<float>(unscaled ? raw : raw * normalizers_[pattern]);
+            pattern = pattern + 1 == shape_.patterns ? 0 : pattern + 1;
+        }
+    }
+}
+
+std::vector<PatternEnergy> pattern_energies(const Scene& scene, const Result& result) {
+    if (scene.source.pattern_count == 1) {
+        const auto energy = result.energies();
+        return {{energy.launched, energy.absorbed}};
+    }
+    const double unit = std::ldexp(result.weight_unit, -Result::ledger_fraction_bits);
+    std::vector<PatternEnergy> energies(scene.source.pattern_count);
+    std::ranges::transform(result.pattern_ledger, energies.begin(), [unit](const auto& sums) {
+        return PatternEnergy{sums[0].value() * unit, sums[1].value() * unit};
+    });
+    return energies;
+}
+
+}  // namespace mcxcl

@@ -1,0 +1,51 @@
+// What a range of photons yields. The results of consecutive ranges add, exactly.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "field.hpp"
+#include "photon_table.hpp"
+#include "wide_integer.hpp"
+
+namespace mcxcl {
+
+/// Where the photons' weight went. Each account is summed on its own.
+template <typename Number>
+struct Accounts {
+    Number launched{};
+    Number roulette_gains{};
+    Number absorbed{};
+    Number escaped{};
+    Number timed_out{};
+    Number roulette_losses{};
+
+    bool operator==(const Accounts&) const = default;
+};
+
+struct Result {
+    /// The ledger counts in units of 2^-ledger_fraction_bits.
+    static constexpr int ledger_fraction_bits = 30;
+
+    std::uint64_t photons = 0;
+    /// The weight that 1 stands for in the ledger and the field. It follows from the scene alone.
+    double weight_unit = 1;
+    Accounts<WideInteger> ledger;
+    /// With shared patterns: the launched and the absorbed weight of each, in the ledger's units.
+    std::vector<std::array<WideInteger, 2>> pattern_ledger;
+    Field field;               ///< has no cells unless the volume is recorded
+    PhotonTable detections;    ///< in photon order
+    PhotonTable trajectories;  ///< in photon order, and each photon's in time order
+
+    /// Adds the result of the photons that follow ours.
+    void add(Result&& later);
+
+    [[nodiscard]] Accounts<double> energies() const;
+    /// What came in less what went out, per photon of full weight. Only rounding keeps it from zero.
+    [[nodiscard]] double imbalance() const;
+
+    bool operator==(const Result&) const = default;
+};
+
+}  // namespace mcxcl

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+
+namespace mcxcl {
+
+/// The exact sum high * 2^64 + low. Both halves are signed, so that small sums of either sign have no high half.
+struct WideInteger {
+    std::int64_t low = 0;
+    std::int64_t high = 0;
+
+    /// value * 2^shift, for a shift from 1 to 63.
+    static constexpr WideInteger shifted(std::int64_t value, int shift) {
+        const std::int64_t bottom = value << shift;
+        return {bottom, (value >> (64 - shift)) + (bottom < 0 ? 1 : 0)};
+    }
+
+    constexpr WideInteger& operator+=(const WideInteger& other) {
+        const auto sum =
+            static_cast<std::int64_t>(static_cast<std::uint64_t>(low) + static_cast<std::uint64_t>(other.low));
+        const bool wrapped = ((low ^ sum) & (other.low ^ sum)) < 0;
+        high += other.high + (wrapped ? (sum < 0 ? 1 : -1) : 0);
+        low = sum;
+        return *this;
+    }
+
+    [[nodiscard]] constexpr double value() const {
+        return static_cast<double>(high) * 0x1p64 + static_cast<double>(low);
+    }
+
+    bool operator==(const WideInteger&) const = default;
+};
+
+}  // namespace mcxcl

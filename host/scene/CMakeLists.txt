@@ -1,0 +1,1 @@
+add_layer(scene PUBLIC mcxcl_support)

@@ -1,0 +1,23 @@
+#include "scene.hpp"
+
+#include <algorithm>
+
+namespace mcxcl {
+
+std::span<const Emitter> Source::active_emitters() const {
+    const std::span all(emitters);
+    return selection > 0 ? all.subspan(selection - 1, 1) : all;
+}
+
+bool Scene::detects() const {
+    return recording.detections && (!detectors.empty() || std::ranges::any_of(faces, &Face::detects));
+}
+
+std::optional<int> Scene::flat_axis() const {
+    if (std::ranges::count(volume.size, 1U) != 1) {
+        return std::nullopt;
+    }
+    return static_cast<int>(std::ranges::find(volume.size, 1U) - volume.size.begin());
+}
+
+}  // namespace mcxcl

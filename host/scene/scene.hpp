@@ -1,0 +1,120 @@
+// What to simulate, as plain values. Lengths are in voxel edges, with the grid's corner at (0, 0, 0).
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "volume.hpp"
+
+namespace mcxcl {
+
+using Vector3 = std::array<float, 3>;
+using Vector4 = std::array<float, 4>;
+
+inline constexpr double light_speed = 299792458000.0;  ///< mm/s
+
+struct Emitter {
+    Vector3 position{};
+    float weight = 1;            ///< not zero
+    Vector3 direction{0, 0, 1};  ///< of any length but zero
+    float focal_length = 0;      ///< NaN is isotropic, -infinity Lambertian, 0 and +infinity collimated
+    Vector4 param1{};
+    Vector4 param2{};
+};
+
+struct Source {
+    std::string type = "pencil";  ///< names a file of cl/sources
+    std::vector<Emitter> emitters{Emitter{}};
+    /// 0 sums all emitters, -1 keeps a field for each, and k > 0 uses only the k-th.
+    int selection = 0;
+    std::uint32_t pattern_count = 1;   ///< more than one share each photon
+    std::vector<float> patterns;       ///< pattern fastest, then x, y and z
+    std::vector<float> launch_angles;  ///< optional inverse distribution of the polar angle, in units of pi
+
+    [[nodiscard]] std::span<const Emitter> active_emitters() const;
+};
+
+struct Detector {
+    Vector3 position{};
+    float radius = 0;  ///< a negative radius hides what it covers from later detectors
+};
+
+enum class Boundary : std::uint8_t {
+    usual,  ///< fresnel if the scene reflects, else absorbing
+    fresnel,
+    absorbing,
+    mirror,
+    cyclic,
+};
+
+struct Face {
+    Boundary boundary = Boundary::usual;
+    bool detects = false;
+};
+
+/// Gate k covers [start + k width, start + (k + 1) width), in seconds.
+struct Gates {
+    double start = 0;
+    double width = 5e-9;
+    std::uint32_t count = 1;
+};
+
+enum class Quantity : std::uint8_t { fluence_rate, fluence, energy, path_length };
+
+enum class Normalization : std::uint8_t { none, all, except_reflectance };
+
+/// The groups of cells in a detected photon's row, in order. The values are the bits of MCX's `SaveDataMask`.
+enum RecordField : std::uint32_t {
+    record_detector = 1,
+    record_scatter_counts = 2,
+    record_partial_paths = 4,
+    record_momentum = 8,
+    record_exit_position = 16,
+    record_exit_direction = 32,
+    record_launch_weight = 64,
+};
+
+struct Recording {
+    bool volume = true;
+    Quantity quantity = Quantity::fluence_rate;
+    Normalization normalization = Normalization::all;
+    bool reflectance = false;  ///< escaping weight, negated, in the label-0 voxel that it enters
+    bool detections = true;
+    std::uint32_t fields = record_detector | record_partial_paths;
+    std::optional<std::uint64_t> stop_after_detections;
+    std::uint64_t trajectory_points = 0;  ///< the most to keep; 0 records none
+};
+
+struct Scene {
+    Volume volume;
+    double voxel_size = 1;      ///< mm
+    std::vector<Medium> media;  ///< row 0 is the outside, of which only n matters
+    /// Optional quantiles of the scattering cosine, without the ends -1 and 1. They replace g in all media.
+    std::vector<float> phase_table;
+    std::optional<std::uint32_t> isotropic_after;  ///< scatterings before the similarity approximation sets in
+
+    Source source;
+    std::vector<Detector> detectors;
+    std::array<Face, 6> faces{};  ///< -x, -y, -z, +x, +y, +z
+    Gates gates;
+
+    bool reflect = true;
+    bool specular = false;
+    bool time_before_entry = true;
+    float roulette_weight = 0;
+
+    Recording recording;
+    std::uint64_t photons = 1'000'000;
+    std::uint32_t seed = 1648335518;
+
+    /// Whether detections are asked for and anything can detect.
+    [[nodiscard]] bool detects() const;
+    /// The axis of a two-dimensional scene: the only one of length 1.
+    [[nodiscard]] std::optional<int> flat_axis() const;
+};
+
+}  // namespace mcxcl

@@ -1,0 +1,69 @@
+// Scene in, result out.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "chunk_plan.hpp"
+#include "context.hpp"
+#include "result.hpp"
+#include "scene.hpp"
+
+namespace mcxcl {
+
+struct PhotonRange {
+    std::uint64_t first = 0;
+    std::uint64_t count = 0;
+};
+
+/// Choices that change how the work is done. Only `lanes` and `portable` can change the result's bits.
+struct Tuning {
+    double launch_seconds = 0.05;
+    std::optional<std::uint32_t> lanes;  ///< photons per work-item: 1, 4, 8 or 16
+    bool portable = false;               ///< standard OpenCL C only, without the compiler's own instructions
+};
+
+struct SimulationPlan {
+    ChunkPlan chunk;                    ///< its shape is x, y, z and gates
+    std::uint64_t threads = 1;          ///< work-items launched
+    std::uint64_t active_threads = 1;   ///< those that get work; a small budget or few photons leave some idle
+    std::uint64_t filling_threads = 1;  ///< what it takes to fill the device
+    std::uint64_t host_bytes = 0;       ///< at most, if photons reach every voxel in every gate
+};
+
+struct Statistics {
+    double seconds = 0;  ///< of transport, with all draining and merging but without compiling
+    std::uint64_t launches = 0;
+    std::uint64_t chunk_loads = 0;
+    std::uint64_t parked_photons = 0;
+};
+
+struct Outcome {
+    Result result;
+    Statistics statistics;
+};
+
+/// Called after each launch with the number of photons launched so far. It may throw to abandon the run.
+using Progress = std::function<void(std::uint64_t)>;
+
+/// The source types that a kernel folder has.
+std::vector<std::string> source_types(const std::filesystem::path& kernel_directory);
+
+/// Throws MemoryError if the job cannot fit. Compiles and allocates nothing.
+SimulationPlan plan_simulation(const Context& context, const Scene& scene, const Tuning& tuning = {});
+
+/// The largest N for which an N^3 volume of byte labels with one gate takes a single chunk.
+std::uint32_t largest_unchunked_cube(const Device& device, const MemoryLimits& limits);
+
+/// Simulates a valid scene's photons and checks the energy ledger.
+Outcome simulate(Context& context, const Scene& scene, const Tuning& tuning = {}, const Progress& progress = {});
+
+/// The same for any range of photon numbers, whatever the scene's own count and early stop.
+Outcome simulate_range(Context& context, const Scene& scene, PhotonRange range, const Tuning& tuning = {},
+                       const Progress& progress = {});
+
+}  // namespace mcxcl
