@@ -1,0 +1,1 @@
+add_subdirectories("${CMAKE_CURRENT_SOURCE_DIR}")
