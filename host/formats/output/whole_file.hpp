@@ -1,0 +1,28 @@
+// A file that appears whole or not at all.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <ostream>
+
+namespace mcxcl {
+
+/// Written under a temporary name beside its destination, and renamed by `commit`. Without that call it is removed,
+/// and an older file of the same name stays. Every failure, of the stream too, throws FileError.
+class WholeFile {
+public:
+    explicit WholeFile(const std::filesystem::path& path);
+    WholeFile(const WholeFile&) = delete;
+    WholeFile& operator=(const WholeFile&) = delete;
+    ~WholeFile();
+
+    [[nodiscard]] std::ostream& stream();
+    void commit();
+
+private:
+    class Buffer;
+    std::unique_ptr<Buffer> buffer_;
+    std::ostream stream_;
+};
+
+}  // namespace mcxcl
