@@ -13,8 +13,10 @@ class Arena {
 public:
     /// The bytes of the buffer that are not handed out.
     static constexpr std::uint64_t header_bytes = 64;
+    /// The kernel counts words in 31 bits.
+    static constexpr std::uint64_t most_bytes = std::uint64_t{1} << 33;
 
-    /// `bytes` includes the header.
+    /// `bytes` includes the header. No more than most_bytes are taken.
     Arena(Context& context, std::uint64_t bytes);
 
     /// What a kernel takes as `__global Arena*`.
@@ -25,7 +27,10 @@ public:
     std::uint64_t drain(const std::function<void(std::span<const std::uint32_t>)>& use);
 
 private:
+    void reset();
+
     Buffer buffer_;
+    std::uint64_t first_look_;  ///< the bytes that a drain fetches before it knows how many are used
 };
 
 }  // namespace mcxcl

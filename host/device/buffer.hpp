@@ -1,6 +1,7 @@
 // Device memory. Nothing else creates an OpenCL buffer.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -29,6 +30,10 @@ public:
     void read_bytes(std::span<std::byte> data, std::uint64_t offset = 0) const;
     void clear();
 
+    /// Queues the driver's own fill of the first `size` bytes, a multiple of the pattern's.
+    using Pattern = std::array<std::uint32_t, 4>;
+    void fill(const Pattern& pattern, std::uint64_t size);
+
     template <typename Range>
     void write(const Range& values, std::uint64_t offset = 0) {
         write_bytes(std::as_bytes(std::span(values)), offset);
@@ -38,9 +43,11 @@ public:
         read_bytes(std::as_writable_bytes(std::span(values)), offset);
     }
 
-    /// Lends `use` the first `size` bytes, to read or to overwrite, by the fastest way that the device has.
-    void inspect(std::uint64_t size, const std::function<void(std::span<const std::byte>)>& use) const;
-    void overwrite(std::uint64_t size, const std::function<void(std::span<std::byte>)>& use);
+    /// Lends `use` `size` bytes, to read or to overwrite, by the fastest way that the device has.
+    /// To overwrite is to write every byte: what they hold beforehand is undefined.
+    void inspect(std::uint64_t size, const std::function<void(std::span<const std::byte>)>& use,
+                 std::uint64_t offset = 0) const;
+    void overwrite(std::uint64_t size, const std::function<void(std::span<std::byte>)>& use, std::uint64_t offset = 0);
 
     struct Handles;
     [[nodiscard]] Handles& handles() const { return *handles_; }

@@ -22,6 +22,9 @@ struct DeviceOptions {
 /// The folder of the kernels: the one chosen, else MCX_CL_KERNEL_DIR, else the one that came with the executable.
 std::filesystem::path find_kernel_directory(const std::optional<std::filesystem::path>& chosen);
 
+/// What Context::limits() would start from, without opening the device.
+MemoryLimits usable_limits(const Device& device, const MemoryLimits& chosen = {});
+
 /// A device with an in-order queue and a memory budget. It must outlive its buffers and kernels.
 class Context {
 public:
@@ -34,6 +37,7 @@ public:
     [[nodiscard]] const DeviceOptions& options() const;
     [[nodiscard]] const std::filesystem::path& kernel_directory() const;
     /// What a plan may use: the device's limits, lowered by the options and by any refusal so far.
+    /// On a device that shares host memory it is at most half of what the host has left, so ask once for each plan.
     [[nodiscard]] MemoryLimits limits() const;
 
     /// Runs `job`, which plans from limits(). Each time it throws AllocationRefused, lowers them and runs it again.

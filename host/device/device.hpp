@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <variant>
 #include <vector>
 
 #include "error.hpp"
@@ -38,9 +40,24 @@ struct Device {
     std::uint32_t float_vector_width = 1;  ///< CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT
     std::uint64_t max_work_group_size = 1;
     MemoryLimits memory;
+    std::uint64_t cache_bytes = 0;
+    std::uint64_t local_memory_bytes = 0;
+    std::uint64_t constant_buffer_bytes = 0;
+    std::string extensions;
+
+    [[nodiscard]] bool has_extension(std::string_view extension) const;
+};
+
+struct DeviceProperty {
+    std::string_view name;  ///< OpenCL's own
+    std::variant<std::uint64_t, std::string> value;
 };
 
 /// Every device of every platform, GPUs first. Throws DeviceError, saying what to install, if there is none.
 std::vector<Device> list_devices();
+
+/// These throw InputError if no device has this number.
+Device describe_device(std::size_t number);
+std::vector<DeviceProperty> device_properties(std::size_t number);
 
 }  // namespace mcxcl

@@ -20,6 +20,9 @@ struct ProgramSource {
     std::vector<std::string> files;
 };
 
+/// The one text that the compiler is given. Its #line directives name the files it came from.
+std::string join_source(const std::filesystem::path& kernel_directory, const ProgramSource& source);
+
 /// The work-items of one launch; `total` is a multiple of `group`.
 struct WorkSize {
     std::uint64_t total = 1;
@@ -29,6 +32,7 @@ struct WorkSize {
 class Kernel {
 public:
     /// Reads the files anew, and compiles them unless this context has compiled the very same text.
+    /// If MCX_CL_DUMP_PROGRAM names a folder, saves the text, the build log and the driver's binary there.
     Kernel(Context& context, const ProgramSource& source, const std::string& name);
     Kernel(Kernel&&) noexcept;
     Kernel& operator=(Kernel&&) noexcept;

@@ -1,0 +1,66 @@
+#include "arena.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "sizes.hpp"
+
+namespace mcxcl {
+
+namespace {
+
+/// The start of the struct Arena of cl/arena.cl.
+struct ArenaCounters {
+    std::uint32_t capacity;
+    std::uint32_t claimed;
+    std::uint32_t end;
+    std::uint32_t refusals;
+};
+
+constexpr std::uint64_t word_bytes = sizeof(std::uint32_t);
+
+/// On a graphics card this much comes along with the counters, so that a small drain takes one round trip.
+constexpr std::uint64_t first_look_bytes = 64 * kibibyte;
+
+}  // namespace
+
+Arena::Arena(Context& context, std::uint64_t bytes)
+    : buffer_(context, "the arena", std::clamp(bytes, header_bytes, most_bytes) / word_bytes, word_bytes),
+      first_look_(context.device().shares_host_memory ? buffer_.bytes() : std::min(buffer_.bytes(), first_look_bytes)) {
+    reset();
+}
+
+std::uint64_t Arena::capacity_words() const {
+    return (buffer_.bytes() - header_bytes) / word_bytes;
+}
+
+void Arena::reset() {
+    const auto capacity = static_cast<std::uint32_t>(capacity_words());
+    buffer_.fill(std::bit_cast<Buffer::Pattern>(ArenaCounters{capacity, 0, capacity, 0}), sizeof(ArenaCounters));
+}
+
+std::uint64_t Arena::drain(const std::function<void(std::span<const std::uint32_t>)>& use) {
+    ArenaCounters counters{};
+    std::uint64_t used_bytes = 0;
+    const auto lend = [&](std::span<const std::byte> bytes) {
+        use({reinterpret_cast<const std::uint32_t*>(bytes.data() + header_bytes),
+             (used_bytes - header_bytes) / word_bytes});
+    };
+    buffer_.inspect(first_look_, [&](std::span<const std::byte> bytes) {
+        std::memcpy(&counters, bytes.data(), sizeof counters);
+        used_bytes = header_bytes + std::min(counters.claimed, counters.end) * word_bytes;
+        if (used_bytes <= first_look_) {
+            lend(bytes);
+        }
+    });
+    if (used_bytes > first_look_) {
+        buffer_.inspect(used_bytes, lend);
+    }
+    if (counters.claimed > 0 || counters.refusals > 0) {
+        reset();
+    }
+    return counters.refusals;
+}
+
+}  // namespace mcxcl

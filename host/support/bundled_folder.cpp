@@ -1,0 +1,46 @@
+#include "bundled_folder.hpp"
+
+#if defined(_WIN32)
+#define NOMINMAX
+#include <windows.h>
+#elif defined(__APPLE__)
+#include <mach-o/dyld.h>
+#endif
+
+#include <string>
+
+namespace mcxcl {
+
+namespace {
+
+std::filesystem::path executable_path() {
+#if defined(_WIN32)
+    std::wstring path(32768, L'\0');
+    path.resize(GetModuleFileNameW(nullptr, path.data(), static_cast<DWORD>(path.size())));
+    return path;
+#elif defined(__APPLE__)
+    std::uint32_t size = 0;
+    _NSGetExecutablePath(nullptr, &size);
+    std::string path(size, '\0');
+    _NSGetExecutablePath(path.data(), &size);
+    return path.c_str();
+#else
+    return "/proc/self/exe";
+#endif
+}
+
+}  // namespace
+
+std::optional<std::filesystem::path> bundled_folder(std::string_view name) {
+    std::error_code ignored;
+    const auto folder = std::filesystem::canonical(executable_path(), ignored).parent_path();
+    // The enclosing checkout comes first: in a copy of it, the links in share/ still lead to the original.
+    for (const auto* const root : {"..", "share/mcx-cl", "../share/mcx-cl", ".", "../.."}) {
+        if (std::filesystem::exists(folder / root / "cl/arena.cl", ignored)) {
+            return std::filesystem::weakly_canonical(folder / root / name, ignored);
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace mcxcl
