@@ -10,11 +10,15 @@
 
 namespace mcxcl {
 
-/// In the order of MCX's `-Z` numbers. `base64` leaves the bytes as they are.
+/// In the order of MCX's `-Z` numbers. `base64` leaves the bytes as they are. Tools disagree on LZ4: `lz4` is written
+/// as a frame, which Python's jdata reads, and `lz4hc` as a bare block, which MCX reads. Either name reads both.
 enum class Compression : std::uint8_t { zlib, gzip, base64, lzip, lzma, lz4, lz4hc };
 
 inline constexpr std::array<std::string_view, 7> compression_names{"zlib", "gzip", "base64", "lzip",
                                                                    "lzma", "lz4",  "lz4hc"};
+
+/// Throws InputError if the method's readers cannot take an array of this size.
+void check_compressible(Compression method, std::uint64_t bytes);
 
 /// Passes one stream to `sink`, in order. The stream does not depend on the number of cores that make it.
 void compress(Compression method, const ByteSource& source, const ByteSink& sink);

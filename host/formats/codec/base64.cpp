@@ -1,0 +1,41 @@
+#include "base64.hpp"
+
+#include <modp_b64.h>
+
+#include <algorithm>
+
+#include "error.hpp"
+
+namespace mcxcl {
+
+std::string encode_base64(Bytes bytes) {
+    return modp::b64_encode(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+}
+
+void Base64Writer::write(Bytes bytes) {
+    waiting_.insert(waiting_.end(), bytes.begin(), bytes.end());
+    const auto whole_groups = std::ssize(waiting_) / 3 * 3;
+    stream_ << encode_base64(std::span(waiting_).first(whole_groups));
+    waiting_.erase(waiting_.begin(), waiting_.begin() + whole_groups);
+}
+
+void Base64Writer::finish() {
+    stream_ << encode_base64(waiting_);
+    waiting_.clear();
+}
+
+std::vector<std::byte> decode_base64(std::string_view text) {
+    std::string packed(text);
+    std::erase_if(packed, [](char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); });
+    packed.append((4 - packed.size() % 4) % 4, '=');
+    std::vector<std::byte> bytes(modp_b64_decode_len(packed.size()));
+    const auto size = modp_b64_decode(reinterpret_cast<char*>(bytes.data()), packed.data(), packed.size());
+    if (size > bytes.size()) {
+        throw InputError(
+            "the text is cut short or is not base64, which has only A-Z, a-z, 0-9, + and /, and = at its end");
+    }
+    bytes.resize(size);
+    return bytes;
+}
+
+}  // namespace mcxcl
