@@ -150,18 +150,24 @@ void Field::add(Field&& other) {
     }
 }
 
-void Field::read(std::uint64_t first, std::span<double> values) const {
+void Field::read(std::uint64_t first, std::span<double> values, std::uint64_t stride) const {
     const double unit = std::ldexp(1.0, -fraction_bits);
-    split_by_page(first, values, [&](std::uint64_t number, std::uint64_t cell, std::span<double> part) {
-        const Page* page = pages_->find(number);
-        if (page == nullptr) {
-            std::ranges::fill(part, 0.0);
-            return;
+    for (auto value = values.begin(); value != values.end();) {
+        const Page* page = pages_->find(first / page_cells);
+        const auto page_end = (first / page_cells + 1) * page_cells;
+        for (; first < page_end && value != values.end(); first += stride) {
+            *value++ = page == nullptr ? 0 : page->at(first % page_cells).value() * unit;
         }
-        for (auto& value : part) {
-            value = page->at(cell++).value() * unit;
+    }
+}
+
+bool Field::is_untouched(std::uint64_t first, std::uint64_t count) const {
+    for (auto number = first / page_cells; number < divide_up(first + count, page_cells); ++number) {
+        if (pages_->find(number) != nullptr) {
+            return false;
         }
-    });
+    }
+    return true;
 }
 
 bool Field::operator==(const Field& other) const {

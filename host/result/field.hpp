@@ -40,8 +40,10 @@ public:
     void add(std::uint64_t first, std::span<const WideInteger> sums);
     void add(Field&& other);
 
-    /// The sums from cell `first` on, with the unit applied.
-    void read(std::uint64_t first, std::span<double> values) const;
+    /// The sums of every `stride`-th cell from `first` on, with the unit applied.
+    void read(std::uint64_t first, std::span<double> values, std::uint64_t stride = 1) const;
+    /// True if these cells lie in pages that nothing was added to.
+    [[nodiscard]] bool is_untouched(std::uint64_t first, std::uint64_t count) const;
 
     bool operator==(const Field& other) const;
 

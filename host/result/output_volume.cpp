@@ -34,17 +34,20 @@ OutputVolume::OutputVolume(const Scene& scene, const Result& result)
     }
 }
 
-void OutputVolume::read(std::uint64_t first, std::span<float> values) const {
+void OutputVolume::read(std::uint64_t first, std::span<float> values, bool one_pattern) const {
+    const std::uint64_t stride = one_pattern ? shape_.patterns : 1;
     std::array<double, 1024> block{};
     auto pattern = first % shape_.patterns;
     for (std::size_t done = 0; done < values.size(); done += block.size()) {
         const auto sums = std::span(block).first(std::min(block.size(), values.size() - done));
-        result_.field.read(first + done, sums);
+        result_.field.read(first + done * stride, sums, stride);
         for (std::size_t index = 0; index < sums.size(); ++index) {
             const double raw = sums[index] * result_.weight_unit;
             const bool unscaled = raw == 0 || (raw_reflectance_ && raw < 0);
             values[done + index] = static_cast<float>(unscaled ? raw : raw * normalizers_[pattern]);
-            pattern = pattern + 1 == shape_.patterns ? 0 : pattern + 1;
+            if (stride != shape_.patterns) {
+                pattern = pattern + 1 == shape_.patterns ? 0 : pattern + 1;
+            }
         }
     }
 }

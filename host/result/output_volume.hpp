@@ -19,7 +19,12 @@ public:
     /// The factor from raw to stored values, MCX's alpha; 1 if the output is not normalised.
     [[nodiscard]] double normalizer(std::uint32_t pattern = 0) const { return normalizers_.at(pattern); }
     /// The stored values from cell `first` on, in the order of FieldShape. Threads may read at once.
-    void read(std::uint64_t first, std::span<float> values) const;
+    /// With `one_pattern`, the cells of patterns other than the first cell's are skipped.
+    void read(std::uint64_t first, std::span<float> values, bool one_pattern = false) const;
+    /// True if these cells are known to be zero without reading them.
+    [[nodiscard]] bool is_untouched(std::uint64_t first, std::uint64_t count) const {
+        return result_.field.is_untouched(first, count);
+    }
 
 private:
     const Result& result_;

@@ -17,7 +17,7 @@ class JDataWriter {
 public:
     explicit JDataWriter(Compression compression) : compression_(compression) {}
 
-    /// The array object to put anywhere in the tree. Only this writer can write a tree that holds it.
+    /// A stand-in for the array, to put anywhere in the tree. Only this writer can write a tree that holds it.
     [[nodiscard]] nlohmann::ordered_json embed(JDataArray array);
 
     /// Indented JSON, with each list of plain values on one line.
@@ -27,7 +27,7 @@ public:
 
 private:
     Compression compression_;
-    std::vector<ByteSource> sources_;
+    std::vector<JDataArray> arrays_;
 };
 
 }  // namespace mcxcl

@@ -17,6 +17,10 @@ enum class OutputFormat : std::uint8_t { mc2, nii, hdr, ubj, tx3, jnii, bnii };
 
 inline constexpr std::array<std::string_view, 7> output_format_names{"mc2", "nii", "hdr", "ubj", "tx3", "jnii", "bnii"};
 
+constexpr bool is_jdata(OutputFormat format) {
+    return format == OutputFormat::jnii || format == OutputFormat::bnii;
+}
+
 /// Where an input image lies in space.
 struct Placement {
     /// Takes the voxel index (i, j, k, 1) to the voxel's centre in mm, as NIfTI's sform does.

@@ -9,6 +9,7 @@ namespace mcxcl {
 
 /// Written under a temporary name beside its destination, and renamed by `commit`. Without that call it is removed,
 /// and an older file of the same name stays. Every failure, of the stream too, throws FileError.
+/// A link is followed, and a device or a pipe is written directly.
 class WholeFile {
 public:
     explicit WholeFile(const std::filesystem::path& path);
@@ -18,6 +19,9 @@ public:
 
     [[nodiscard]] std::ostream& stream();
     void commit();
+
+    /// Throws as the constructor would, but changes nothing.
+    static void check(const std::filesystem::path& path);
 
 private:
     class Buffer;

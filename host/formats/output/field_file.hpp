@@ -1,0 +1,18 @@
+// The volume output in each of its formats.
+#pragma once
+
+#include <ostream>
+
+#include "output_settings.hpp"
+#include "result.hpp"
+#include "scene.hpp"
+
+namespace mcxcl {
+
+/// The file that holds the values; for the format `hdr` that is the .img file.
+void write_field(const Scene& scene, const Result& result, const OutputSettings& settings, std::ostream& stream);
+
+/// The .hdr file.
+void write_field_header(const Scene& scene, const Result& result, const OutputSettings& settings, std::ostream& stream);
+
+}  // namespace mcxcl

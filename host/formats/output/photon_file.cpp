@@ -1,0 +1,188 @@
+#include "photon_file.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <nlohmann/json.hpp>
+
+#include "error.hpp"
+#include "output_volume.hpp"
+#include "photon_header.hpp"
+#include "provenance.hpp"
+
+namespace mcxcl {
+
+namespace {
+
+using Cell = std::uint32_t;
+
+/// With several sources, a detector's cell holds detector + 65536 x source, and a detecting face is detector -1.
+constexpr std::int64_t source_step = 65536;
+
+std::int64_t whole_number(Cell cell) {
+    return static_cast<std::int64_t>(std::bit_cast<float>(cell));
+}
+
+Cell as_integer(Cell cell) {
+    return static_cast<Cell>(whole_number(cell));
+}
+
+Cell packed_source(Cell cell) {
+    return static_cast<Cell>((whole_number(cell) + 1) / source_step);
+}
+
+Cell packed_detector(Cell cell) {
+    return static_cast<Cell>(whole_number(cell) - source_step * packed_source(cell));
+}
+
+/// Some adjacent columns of a table, as one JData array.
+struct ColumnGroup {
+    const char* key;
+    std::string_view type;
+    std::uint32_t first;
+    std::uint32_t count;
+    Cell (*convert)(Cell) = nullptr;
+
+    [[nodiscard]] JDataArray array(const PhotonTable& table) const {
+        const auto fill = [&table, group = *this](std::uint64_t start, std::span<Cell> cells) {
+            auto row = start / group.count;
+            auto column = start % group.count;
+            for (auto& cell : cells) {
+                cell = table.cells[row * table.columns + group.first + column];
+                cell = group.convert == nullptr ? cell : group.convert(cell);
+                if (++column == group.count) {
+                    column = 0;
+                    ++row;
+                }
+            }
+        };
+        return {type, {table.rows(), count}, false, generated_source<Cell>(table.rows() * count, fill)};
+    }
+};
+
+std::vector<ColumnGroup> detection_groups(const Scene& scene) {
+    std::vector<ColumnGroup> groups;
+    std::uint32_t column = 0;
+    const auto add = [&](RecordField field, const char* key, std::string_view type, Cell (*convert)(Cell) = nullptr) {
+        if (const auto count = field_columns(scene, field); count > 0) {
+            groups.push_back({key, type, column, count, convert});
+            column += count;
+        }
+    };
+    const bool packed = scene.source.active_emitters().size() > 1;
+    add(record_detector, "detid", std::ranges::any_of(scene.faces, &Face::detects) ? "int32" : "uint32",
+        packed ? packed_detector : as_integer);
+    if (packed && column > 0) {
+        groups.push_back({"srcid", "uint32", 0, 1, packed_source});
+    }
+    add(record_scatter_counts, "nscat", "uint32");
+    add(record_partial_paths, "ppath", "single");
+    add(record_momentum, "mom", "single");
+    add(record_exit_position, "p", "single");
+    add(record_exit_direction, "v", "single");
+    add(record_launch_weight, "w0", scene.source.pattern_count > 1 ? "uint32" : "single");
+    return groups;
+}
+
+JDataArray seed_array(const Scene& scene, const PhotonTable& table) {
+    const auto fill = [&scene, &table](std::uint64_t row, std::span<PhotonSeed> seeds) {
+        for (auto& seed : seeds) {
+            seed = {table.photons[row++], scene.seed};
+        }
+    };
+    return {"uint8", {table.rows(), sizeof(PhotonSeed)}, false, generated_source<PhotonSeed>(table.rows(), fill)};
+}
+
+/// One file's content, in either form.
+struct PhotonRows {
+    const PhotonTable& table;
+    PhotonHeader header;
+    const char* key;
+    std::vector<ColumnGroup> groups;
+    Provenance provenance;
+};
+
+void write_binary_rows(const Scene& scene, const PhotonRows& rows, std::ostream& stream) {
+    if (rows.table.rows() != rows.header.rows) {
+        throw FileError("{} rows of {} are more than a .mch or .mct file can count; use -F jnii or -F bnii",
+                        rows.table.rows(), rows.provenance.quantity);
+    }
+    write_bytes(stream, bytes_of(rows.header));
+    write_bytes(stream, std::as_bytes(std::span(rows.table.cells)));
+    if (rows.header.seed_bytes > 0) {
+        write_source(stream, seed_array(scene, rows.table).bytes);
+    }
+}
+
+nlohmann::ordered_json photon_info(const Scene& scene, const Result& result, const OutputSettings& settings,
+                                   const PhotonRows& rows) {
+    auto media = nlohmann::ordered_json::array();
+    for (const auto& medium : scene.media) {
+        media.push_back({{"mua", medium.mua}, {"mus", medium.mus}, {"g", medium.g}, {"n", medium.n}});
+    }
+    const PhotonHeader& header = rows.header;
+    // These counts have 64 bits, so they need none of the header's factors.
+    const std::uint32_t repeat =
+        header.repeat == settings.repeat && result.photons % header.repeat == 0 ? header.repeat : 1;
+    return {{"Version", header.version},
+            {"MediaNum", header.media},
+            {"DetNum", header.detectors},
+            {"ColumnNum", header.columns},
+            {"TotalPhoton", result.photons / repeat},
+            {"DetectedPhoton", rows.table.rows()},
+            {"SavedPhoton", rows.table.rows()},
+            {"LengthUnit", scene.voxel_size},
+            {"SeedByte", header.seed_bytes},
+            {"Normalizer", OutputVolume(scene, result).normalizer()},
+            {"Repeat", repeat},
+            {"SrcNum", header.patterns},
+            {"SaveDetFlag", header.fields},
+            {"TotalSource", header.sources},
+            {"Media", std::move(media)}};
+}
+
+void write_rows(const Scene& scene, const Result& result, const OutputSettings& settings, const PhotonRows& rows,
+                std::ostream& stream) {
+    if (!is_jdata(settings.format)) {
+        write_binary_rows(scene, rows, stream);
+        return;
+    }
+    JDataWriter writer(settings.compression);
+    auto arrays = nlohmann::ordered_json::object();
+    for (const auto& group : rows.groups) {
+        arrays[group.key] = writer.embed(group.array(rows.table));
+    }
+    if (rows.header.seed_bytes > 0) {
+        arrays["seed"] = writer.embed(seed_array(scene, rows.table));
+    }
+    write_tree(writer,
+               {{"MCXData", {{"Info", photon_info(scene, result, settings, rows)}, {rows.key, arrays}}},
+                {"_DataInfo_", data_info(rows.provenance, settings)}},
+               settings, stream);
+}
+
+}  // namespace
+
+void write_detections(const Scene& scene, const Result& result, const OutputSettings& settings, std::ostream& stream) {
+    const PhotonRows rows{result.detections,
+                          detection_header(scene, result, settings),
+                          "PhotonData",
+                          detection_groups(scene),
+                          {"detected photons", "voxel edge", scene.seed}};
+    write_rows(scene, result, settings, rows, stream);
+}
+
+void write_trajectories(const Scene& scene, const Result& result, const OutputSettings& settings,
+                        std::ostream& stream) {
+    const PhotonRows rows{result.trajectories,
+                          trajectory_header(scene, result, settings),
+                          "Trajectory",
+                          {{"photonid", "uint32", 0, 1},
+                           {"p", "single", 1, 3},
+                           {"w0", "single", 4, 1},
+                           {"srcid", "uint32", 5, 1, as_integer}},
+                          {"trajectories", "voxel edge", scene.seed}};
+    write_rows(scene, result, settings, rows, stream);
+}
+
+}  // namespace mcxcl

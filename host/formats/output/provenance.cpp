@@ -1,0 +1,53 @@
+#include "provenance.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <nlohmann/json.hpp>
+
+#include "version.hpp"
+
+namespace mcxcl {
+
+std::string Provenance::line() const {
+    return fmt::format("{} [{}]; seed {}; mcx-cl {}", quantity, unit, seed, version());
+}
+
+Provenance field_provenance(const Scene& scene) {
+    struct Names {
+        std::string_view quantity, unit, raw_unit;
+    };
+    static constexpr std::array<Names, 4> by_quantity{{
+        {"fluence rate", "1/(mm^2 s)", "weight x voxel edge"},
+        {"fluence", "1/mm^2", "weight x voxel edge"},
+        {"energy", "fraction per voxel", "weight"},
+        {"path length", "voxel edge", "weight x voxel edge"},
+    }};
+    const Names& names = by_quantity.at(static_cast<std::size_t>(scene.recording.quantity));
+    if (scene.recording.normalization == Normalization::none) {
+        return {fmt::format("raw {}", names.quantity), names.raw_unit, scene.seed};
+    }
+    return {std::string(names.quantity), names.unit, scene.seed};
+}
+
+nlohmann::ordered_json data_info(const Provenance& provenance, const OutputSettings& settings) {
+    const bool binary = settings.format == OutputFormat::bnii;
+    return {{"Comment", provenance.line()},
+            {"SerialFormat", binary ? "https://neurojson.org/bjdata/draft2" : "https://json.org"},
+            {"Quantity", provenance.quantity},
+            {"Unit", provenance.unit},
+            {"RNGSeed", provenance.seed},
+            {"Program", "mcx-cl"},
+            {"ProgramVersion", version()}};
+}
+
+void write_tree(const JDataWriter& writer, const nlohmann::ordered_json& tree, const OutputSettings& settings,
+                std::ostream& stream) {
+    if (settings.format == OutputFormat::bnii) {
+        writer.write_binary(tree, stream);
+    } else {
+        writer.write_text(tree, stream);
+    }
+}
+
+}  // namespace mcxcl

@@ -1,0 +1,34 @@
+// What a self-describing file says about its content and origin. Nothing in it varies between runs of one seed.
+#pragma once
+
+#include <cstdint>
+#include <nlohmann/json_fwd.hpp>
+#include <ostream>
+#include <string>
+#include <string_view>
+
+#include "jdata_writer.hpp"
+#include "output_settings.hpp"
+#include "scene.hpp"
+
+namespace mcxcl {
+
+struct Provenance {
+    std::string quantity;
+    std::string_view unit;
+    std::uint32_t seed = 0;
+
+    /// Fits the 79 characters of a NIfTI description.
+    [[nodiscard]] std::string line() const;
+};
+
+Provenance field_provenance(const Scene& scene);
+
+/// The `_DataInfo_` object of a JData file.
+nlohmann::ordered_json data_info(const Provenance& provenance, const OutputSettings& settings);
+
+/// Writes the tree as text or in binary, as the settings' format says.
+void write_tree(const JDataWriter& writer, const nlohmann::ordered_json& tree, const OutputSettings& settings,
+                std::ostream& stream);
+
+}  // namespace mcxcl

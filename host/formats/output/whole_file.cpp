@@ -1,0 +1,137 @@
+#include "whole_file.hpp"
+
+#include <cerrno>
+#include <fstream>
+#include <random>
+#include <system_error>
+
+#include "error.hpp"
+
+namespace mcxcl {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+bool is_device_or_pipe(const fs::path& path) {
+    std::error_code ignored;
+    return fs::is_other(fs::status(path, ignored));
+}
+
+}  // namespace
+
+/// A file buffer whose failures are exceptions that say why.
+class WholeFile::Buffer : public std::streambuf {
+public:
+    explicit Buffer(const fs::path& path) : name_(path.string()) {
+        if (!is_device_or_pipe(path)) {
+            choose_paths(path);
+        }
+        require(file_.open(temporary_.empty() ? path : temporary_, std::ios::out | std::ios::binary) != nullptr);
+    }
+    Buffer(const Buffer&) = delete;
+    Buffer& operator=(const Buffer&) = delete;
+
+    ~Buffer() override {
+        file_.close();
+        std::error_code ignored;
+        fs::remove(temporary_, ignored);
+    }
+
+    void commit() {
+        require(file_.close() != nullptr);
+        if (temporary_.empty()) {
+            return;
+        }
+        std::error_code error;
+        if (const auto older = fs::status(destination_, error); fs::exists(older)) {
+            fs::permissions(temporary_, older.permissions(), error);
+        }
+        fs::rename(temporary_, destination_, error);
+        require_none(error);
+        temporary_.clear();
+    }
+
+protected:
+    std::streamsize xsputn(const char* text, std::streamsize count) override {
+        require(file_.sputn(text, count) == count);
+        return count;
+    }
+
+    int_type overflow(int_type letter) override {
+        require(file_.sputc(traits_type::to_char_type(letter)) != traits_type::eof());
+        return letter;
+    }
+
+    int sync() override {
+        require(file_.pubsync() == 0);
+        return 0;
+    }
+
+    pos_type seekoff(off_type offset, std::ios::seekdir from, std::ios::openmode mode) override {
+        const pos_type position = file_.pubseekoff(offset, from, mode);
+        const bool only_asking = offset == 0 && from == std::ios::cur;
+        require(only_asking || position != pos_type(-1));
+        return position;
+    }
+
+    pos_type seekpos(pos_type position, std::ios::openmode mode) override {
+        return seekoff(position, std::ios::beg, mode);
+    }
+
+private:
+    void choose_paths(const fs::path& path) {
+        std::error_code error;
+        destination_ = fs::weakly_canonical(path, error);
+        require_none(error);
+        while (fs::is_symlink(fs::symlink_status(destination_, error))) {  // to a file that is not there yet
+            destination_ = destination_.parent_path() / fs::read_symlink(destination_);
+        }
+        // Renaming would replace even a file that its owner has protected.
+        if (fs::exists(destination_, error)) {
+            require(std::ofstream(destination_, std::ios::app).is_open());
+        }
+        std::random_device random;
+        temporary_ = destination_.parent_path() / fmt::format(".mcx-cl-{:08x}{:08x}.part", random(), random());
+    }
+
+    void require(bool succeeded) const {
+        if (!succeeded) {
+            require_none({errno == 0 ? EIO : errno, std::generic_category()});
+        }
+    }
+
+    void require_none(std::error_code error) const {
+        if (error) {
+            throw FileError("cannot write {}: {}", name_, error.message());
+        }
+    }
+
+    std::string name_;
+    fs::path destination_;
+    fs::path temporary_;
+    std::filebuf file_;
+};
+
+WholeFile::WholeFile(const fs::path& path) : buffer_(std::make_unique<Buffer>(path)), stream_(buffer_.get()) {
+    stream_.exceptions(std::ios::badbit);
+}
+
+WholeFile::~WholeFile() = default;
+
+std::ostream& WholeFile::stream() {
+    return stream_;
+}
+
+void WholeFile::commit() {
+    buffer_->commit();
+}
+
+void WholeFile::check(const fs::path& path) {
+    // Opening a pipe and closing it again would end its reader.
+    if (!is_device_or_pipe(path)) {
+        WholeFile(path).stream().put('\0').flush();
+    }
+}
+
+}  // namespace mcxcl

@@ -1,0 +1,123 @@
+#include "write_outputs.hpp"
+
+#include <list>
+#include <string>
+#include <system_error>
+
+#include "error.hpp"
+#include "field_file.hpp"
+#include "mask_file.hpp"
+#include "photon_file.hpp"
+#include "sizes.hpp"
+#include "whole_file.hpp"
+
+namespace mcxcl {
+
+namespace {
+
+using Path = std::filesystem::path;
+
+struct PlannedFile {
+    Path path;
+    void (*write)(const Scene&, const Result&, const OutputSettings&, std::ostream&);
+};
+
+/// Files that are of use only together.
+using FileGroup = std::vector<PlannedFile>;
+
+Path output_path(const OutputSettings& settings, std::string_view ending) {
+    return settings.root / (settings.id + std::string(ending));
+}
+
+std::string format_extension(OutputFormat format) {
+    return fmt::format(".{}", output_format_names.at(static_cast<std::size_t>(format)));
+}
+
+Path rows_path(const OutputSettings& settings, const std::string& jdata_name, std::string_view binary_extension) {
+    if (!is_jdata(settings.format)) {
+        return output_path(settings, binary_extension);
+    }
+    return output_path(settings, jdata_name + (settings.format == OutputFormat::jnii ? ".jdat" : ".jdb"));
+}
+
+std::vector<FileGroup> planned_files(const Scene& scene, const OutputSettings& settings) {
+    std::vector<FileGroup> groups;
+    if (scene.recording.volume && settings.format == OutputFormat::hdr) {
+        groups.push_back(
+            {{output_path(settings, ".hdr"), write_field_header}, {output_path(settings, ".img"), write_field}});
+    } else if (scene.recording.volume) {
+        groups.push_back({{output_path(settings, format_extension(settings.format)), write_field}});
+    }
+    if (scene.detects()) {
+        groups.push_back({{rows_path(settings, "_detp", ".mch"), write_detections}});
+    }
+    if (scene.recording.trajectory_points > 0) {
+        groups.push_back({{rows_path(settings, "_traj", ".mct"), write_trajectories}});
+    }
+    return groups;
+}
+
+void create_root(const OutputSettings& settings) {
+    std::error_code error;
+    if (!settings.root.empty()) {
+        std::filesystem::create_directories(output_path(settings, ".").parent_path(), error);
+    }
+    if (error) {
+        throw FileError("cannot create the folder {}: {}", settings.root.string(), error.message());
+    }
+}
+
+/// The outermost folder of `root` that is yet to be made; empty if there is none.
+Path first_missing_folder(const Path& root) {
+    Path missing;
+    std::error_code ignored;
+    for (Path folder = root; folder.has_relative_path() && !std::filesystem::exists(folder, ignored);
+         folder = folder.parent_path()) {
+        missing = folder;
+    }
+    return missing;
+}
+
+}  // namespace
+
+void check_destination(const Scene& scene, const OutputSettings& settings) {
+    if (scene.recording.volume && is_jdata(settings.format)) {
+        check_compressible(settings.compression, checked_product({field_shape(scene).cell_count(), sizeof(float)}));
+    }
+    // Making the root and removing it again could pull it from under another run. Where a file can be made, so can it.
+    const Path missing = first_missing_folder(settings.root);
+    for (const auto& group : planned_files(scene, settings)) {
+        for (const auto& file : group) {
+            WholeFile::check(missing.empty() ? file.path : missing);
+        }
+    }
+}
+
+std::vector<Path> write_results(const Scene& scene, const Result& result, const OutputSettings& settings) {
+    std::vector<Path> paths;
+    for (const auto& group : planned_files(scene, settings)) {
+        create_root(settings);
+        std::list<WholeFile> files;
+        for (const auto& file : group) {
+            file.write(scene, result, settings, files.emplace_back(file.path).stream());
+            files.back().stream().flush();
+            paths.push_back(file.path);
+        }
+        for (auto& file : files) {
+            file.commit();
+        }
+    }
+    return paths;
+}
+
+Path write_mask(const Scene& scene, const OutputSettings& settings) {
+    auto path = output_path(settings,
+                            "_vol" + format_extension(is_jdata(settings.format) ? settings.format : OutputFormat::nii));
+    create_root(settings);
+    WholeFile file(path);
+    write_marked_labels(scene, settings, file.stream());
+    file.commit();
+    return path;
+}
+
+}  // namespace mcxcl
