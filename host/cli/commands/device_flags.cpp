@@ -1,0 +1,94 @@
+#include "device_flags.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cxxopts.hpp>
+
+#include "flag_values.hpp"
+#include "sizes.hpp"
+
+namespace mcxcl {
+
+namespace {
+
+constexpr std::uint64_t most_threads = std::uint64_t{1} << 30;
+
+/// MCX reads a word of zeros and ones as a mask that starts at device 1, and any other as a number.
+std::size_t read_device_number(std::string_view flag, std::string_view text) {
+    if (text.empty() || text.find_first_not_of("01") != std::string_view::npos) {
+        return parse_count(flag, text, 1, UINT16_MAX);
+    }
+    const auto chosen = std::count(text.begin(), text.end(), '1');
+    if (chosen != 1) {
+        throw InputError(
+            "{}: the mask '{}' selects {} devices, but a run uses exactly one. "
+            "Give its number, or a mask with a single 1",
+            flag, text, chosen);
+    }
+    return text.find('1') + 1;
+}
+
+std::string bytes_in_both_forms(std::uint64_t bytes) {
+    return fmt::format("{} ({})", bytes, readable_bytes(bytes));
+}
+
+}  // namespace
+
+void add_device_flags(cxxopts::Options& options) {
+    const auto text = [] { return cxxopts::value<std::string>(); };
+    auto add = options.add_options("Device");
+    add("G,gpu", "The device: its number, or a mask such as 010 (default: 1)", text(), "N");
+    add("devicelist", "The same as -G", text(), "MASK");
+    add("t,threads,thread", "Work-items to launch (default: what fills the device)", text(), "N");
+    add("max-alloc", "Lower the limit of one buffer, as in 256MiB", text(), "SIZE");
+    add("max-memory", "Lower the limit of all buffers together, as in 2GiB", text(), "SIZE");
+    add("kernel-dir", "Read the kernels from this folder", text(), "FOLDER");
+    add("plan", "Print the chunks and the host and device bytes, and exit");
+}
+
+DeviceOptions read_device_flags(const cxxopts::ParseResult& flags) {
+    DeviceOptions options;
+    // In the order typed, since the last of -G and --devicelist wins.
+    for (const auto& flag : flags.arguments()) {
+        const auto name = "--" + flag.key();
+        if (name == "--gpu" || name == "--devicelist") {
+            options.number = read_device_number(name == "--gpu" ? "-G" : name, flag.value());
+        } else if (name == "--threads" || name == "--thread") {
+            options.threads = parse_count("--threads", flag.value(), 1, most_threads);
+        } else if (name == "--max-alloc") {
+            options.memory.buffer_bytes = parse_size(name, flag.value());
+        } else if (name == "--max-memory") {
+            options.memory.total_bytes = parse_size(name, flag.value());
+        } else if (name == "--kernel-dir") {
+            options.kernel_directory = flag.value();
+        }
+    }
+    return options;
+}
+
+bool wants_plan(const cxxopts::ParseResult& flags) {
+    return flags["plan"].as<bool>();
+}
+
+void print_plan(const Context& context, const ChunkPlan& plan, std::uint64_t host_bytes) {
+    const auto limits = context.limits();
+    fmt::print("device:         {}, {}\n", context.device().number, context.device().name);
+    fmt::print("chunks:         {}\n", plan.chunks);
+    fmt::print("chunk shape:    {}\n", fmt::join(plan.shape, "x"));
+    fmt::print("device bytes:   {} of {} allowed\n", bytes_in_both_forms(plan.device_bytes),
+               readable_bytes(limits.total_bytes));
+    fmt::print("largest buffer: {} of {} allowed\n", bytes_in_both_forms(plan.largest_buffer_bytes),
+               readable_bytes(limits.buffer_bytes));
+    fmt::print("host bytes:     {}\n", bytes_in_both_forms(host_bytes));
+}
+
+void hint_at_few_threads(const Context& context, std::uint64_t filling_threads) {
+    const auto threads = context.options().threads;
+    if (threads && *threads <= filling_threads / 4) {
+        fmt::print(stderr, "hint: --threads {} leaves most of this device idle; it takes {} to fill it\n", *threads,
+                   filling_threads);
+    }
+}
+
+}  // namespace mcxcl

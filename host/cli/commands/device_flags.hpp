@@ -1,0 +1,28 @@
+// The flags that every workload shares, the simulation included, and what they print.
+#pragma once
+
+#include <cstdint>
+
+#include "chunk_plan.hpp"
+#include "context.hpp"
+
+namespace cxxopts {
+class Options;
+class ParseResult;
+}  // namespace cxxopts
+
+namespace mcxcl {
+
+/// Adds the group "Device": -G/--gpu, --devicelist, -t/--threads/--thread, --max-alloc, --max-memory, --kernel-dir,
+/// and the switch --plan. All others take the next word.
+void add_device_flags(cxxopts::Options& options);
+DeviceOptions read_device_flags(const cxxopts::ParseResult& flags);
+bool wants_plan(const cxxopts::ParseResult& flags);
+
+/// What --plan shows: the device, the chunks, and the device and host bytes.
+void print_plan(const Context& context, const ChunkPlan& plan, std::uint64_t host_bytes);
+
+/// Prints one line on standard error if --threads was given, and is far under what fills the device.
+void hint_at_few_threads(const Context& context, std::uint64_t filling_threads);
+
+}  // namespace mcxcl
