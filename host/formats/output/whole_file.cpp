@@ -18,12 +18,23 @@ bool is_device_or_pipe(const fs::path& path) {
     return fs::is_other(fs::status(path, ignored));
 }
 
+/// Making a folder and removing it again could pull it from under another run. So a name of the same length is tried
+/// in the nearest folder that exists.
+fs::path stand_in_for(const fs::path& path) {
+    std::error_code ignored;
+    fs::path folder = path.parent_path();
+    while (folder.has_relative_path() && !fs::exists(folder, ignored)) {
+        folder = folder.parent_path();
+    }
+    return folder / std::string(path.filename().string().size(), '~');
+}
+
 }  // namespace
 
 /// A file buffer whose failures are exceptions that say why.
 class WholeFile::Buffer : public std::streambuf {
 public:
-    explicit Buffer(const fs::path& path) : name_(path.string()) {
+    Buffer(const fs::path& path, const fs::path& shown) : name_(shown.string()) {
         if (!is_device_or_pipe(path)) {
             choose_paths(path);
         }
@@ -113,7 +124,7 @@ private:
     std::filebuf file_;
 };
 
-WholeFile::WholeFile(const fs::path& path) : buffer_(std::make_unique<Buffer>(path)), stream_(buffer_.get()) {
+WholeFile::WholeFile(const fs::path& path) : buffer_(std::make_unique<Buffer>(path, path)), stream_(buffer_.get()) {
     stream_.exceptions(std::ios::badbit);
 }
 
@@ -127,10 +138,13 @@ void WholeFile::commit() {
     buffer_->commit();
 }
 
-void WholeFile::check(const fs::path& path) {
+void WholeFile::check(const fs::path& path, bool folder_to_come) {
+    const auto probe = folder_to_come ? stand_in_for(path) : path;
     // Opening a pipe and closing it again would end its reader.
-    if (!is_device_or_pipe(path)) {
-        WholeFile(path).stream().put('\0').flush();
+    if (!is_device_or_pipe(probe)) {
+        Buffer buffer(probe, path);
+        buffer.sputc('\0');
+        buffer.pubsync();
     }
 }
 

@@ -20,8 +20,9 @@ public:
     [[nodiscard]] std::ostream& stream();
     void commit();
 
-    /// Throws as the constructor would, but changes nothing.
-    static void check(const std::filesystem::path& path);
+    /// Throws as the constructor would, but changes nothing. With `folder_to_come`, the folders that `path` lacks
+    /// are taken to be made first.
+    static void check(const std::filesystem::path& path, bool folder_to_come = false);
 
 private:
     class Buffer;

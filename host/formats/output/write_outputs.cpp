@@ -67,28 +67,17 @@ void create_root(const OutputSettings& settings) {
     }
 }
 
-/// The outermost folder of `root` that is yet to be made; empty if there is none.
-Path first_missing_folder(const Path& root) {
-    Path missing;
-    std::error_code ignored;
-    for (Path folder = root; folder.has_relative_path() && !std::filesystem::exists(folder, ignored);
-         folder = folder.parent_path()) {
-        missing = folder;
-    }
-    return missing;
-}
-
 }  // namespace
 
 void check_destination(const Scene& scene, const OutputSettings& settings) {
     if (scene.recording.volume && is_jdata(settings.format)) {
         check_compressible(settings.compression, checked_product({field_shape(scene).cell_count(), sizeof(float)}));
     }
-    // Making the root and removing it again could pull it from under another run. Where a file can be made, so can it.
-    const Path missing = first_missing_folder(settings.root);
+    std::error_code ignored;
+    const bool new_root = !settings.root.empty() && !std::filesystem::exists(settings.root, ignored);
     for (const auto& group : planned_files(scene, settings)) {
         for (const auto& file : group) {
-            WholeFile::check(missing.empty() ? file.path : missing);
+            WholeFile::check(file.path, new_root);
         }
     }
 }
