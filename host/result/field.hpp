@@ -28,7 +28,8 @@ public:
     /// A sum counts in units of 2^-fraction_bits.
     static constexpr int fraction_bits = 49;
 
-    explicit Field(std::uint64_t cell_count = 0);
+    Field() : Field(0) {}
+    explicit Field(std::uint64_t cell_count);
     Field(Field&&) noexcept;
     Field& operator=(Field&&) noexcept;
     ~Field();

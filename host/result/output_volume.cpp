@@ -42,7 +42,7 @@ void OutputVolume::read(std::uint64_t first, std::span<float> values, bool one_p
         const auto sums = std::span(block).first(std::min(block.size(), values.size() - done));
         result_.field.read(first + done * stride, sums, stride);
         for (std::size_t index = 0; index < sums.size(); ++index) {
-            const double raw = sums[index] * result_.weight_unit;
+            const double raw = sums[index] * result_.field_unit;
             const bool unscaled = raw == 0 || (raw_reflectance_ && raw < 0);
             values[done + index] = static_cast<float>(unscaled ? raw : raw * normalizers_[pattern]);
             if (stride != shape_.patterns) {
@@ -53,15 +53,23 @@ void OutputVolume::read(std::uint64_t first, std::span<float> values, bool one_p
 }
 
 std::vector<PatternEnergy> pattern_energies(const Scene& scene, const Result& result) {
-    if (scene.source.pattern_count == 1) {
-        const auto energy = result.energies();
-        return {{energy.launched, energy.absorbed}};
+    const Source& source = scene.source;
+    const auto total = result.energies();
+    if (source.pattern_count == 1) {
+        return {{total.launched, total.absorbed}};
     }
-    const double unit = std::ldexp(result.weight_unit, -Result::ledger_fraction_bits);
-    std::vector<PatternEnergy> energies(scene.source.pattern_count);
-    std::ranges::transform(result.pattern_ledger, energies.begin(), [unit](const auto& sums) {
-        return PatternEnergy{sums[0].value() * unit, sums[1].value() * unit};
-    });
+    std::vector<PatternEnergy> energies(source.pattern_count);
+    const double per_cell = total.launched * source.pattern_count / static_cast<double>(source.patterns.size());
+    for (std::size_t index = 0; index < source.patterns.size(); ++index) {
+        energies[index % source.pattern_count].launched += source.patterns[index];
+    }
+    for (auto& energy : energies) {
+        energy.launched *= per_cell;
+    }
+    const double unit = std::ldexp(result.field_unit, -Result::ledger_fraction_bits);
+    for (std::size_t pattern = 0; pattern < result.absorbed_by_pattern.size(); ++pattern) {
+        energies[pattern].absorbed = result.absorbed_by_pattern[pattern].value() * unit;
+    }
     return energies;
 }
 

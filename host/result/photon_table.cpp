@@ -1,6 +1,8 @@
 #include "photon_table.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <numeric>
 #include <utility>
 
 #include "host_memory.hpp"
@@ -21,6 +23,29 @@ void reserve_rows(PhotonTable& table, std::size_t rows) {
     }
     table.photons.reserve(rows);
     table.cells.reserve(rows * table.columns);
+}
+
+/// A stable order. Photon numbers spread evenly, so buckets of their leading bits leave little to compare.
+std::vector<std::size_t> photon_order(const std::vector<std::uint64_t>& photons) {
+    const auto bounds = std::ranges::minmax(photons);
+    const auto shift = std::bit_width((bounds.max - bounds.min) / (photons.size() / 2 + 1));
+    const auto bucket = [&](std::uint64_t photon) { return (photon - bounds.min) >> shift; };
+    std::vector<std::size_t> next(bucket(bounds.max) + 1);
+    for (const auto photon : photons) {
+        ++next[bucket(photon)];
+    }
+    std::exclusive_scan(next.begin(), next.end(), next.begin(), std::size_t{0});
+    std::vector<std::size_t> order(photons.size());
+    for (std::size_t index = 0; index < photons.size(); ++index) {
+        order[next[bucket(photons[index])]++] = index;
+    }
+    std::size_t start = 0;
+    for (const auto end : next) {
+        std::ranges::sort(order.data() + start, order.data() + end, {},
+                          [&](std::size_t index) { return std::pair(photons[index], index); });
+        start = end;
+    }
+    return order;
 }
 
 }  // namespace
@@ -67,15 +92,17 @@ void PhotonTable::append(PhotonTable&& later) {
 }
 
 void PhotonTable::sort() {
+    if (std::ranges::is_sorted(photons)) {
+        return;
+    }
     PhotonTable sorted{.columns = columns};
     reserve_rows(sorted, rows());
-    std::vector<std::pair<std::uint64_t, std::size_t>> order(rows());
+    sorted.photons.resize(rows());
+    sorted.cells.resize(cells.size());
+    const auto order = photon_order(photons);
     for (std::size_t index = 0; index < rows(); ++index) {
-        order[index] = {photons[index], index};
-    }
-    std::ranges::sort(order);
-    for (const auto& [photon, index] : order) {
-        sorted.append(photon, row(index));
+        sorted.photons[index] = photons[order[index]];
+        std::ranges::copy(row(order[index]), sorted.cells.data() + index * columns);
     }
     *this = std::move(sorted);
 }

@@ -8,16 +8,16 @@ namespace mcxcl {
 void Result::add(Result&& later) {
     photons += later.photons;
     weight_unit = later.weight_unit;
+    field_unit = later.field_unit;
     ledger.launched += later.ledger.launched;
     ledger.roulette_gains += later.ledger.roulette_gains;
     ledger.absorbed += later.ledger.absorbed;
     ledger.escaped += later.ledger.escaped;
     ledger.timed_out += later.ledger.timed_out;
     ledger.roulette_losses += later.ledger.roulette_losses;
-    pattern_ledger.resize(later.pattern_ledger.size());
-    for (std::size_t pattern = 0; pattern < pattern_ledger.size(); ++pattern) {
-        pattern_ledger[pattern][0] += later.pattern_ledger[pattern][0];
-        pattern_ledger[pattern][1] += later.pattern_ledger[pattern][1];
+    absorbed_by_pattern.resize(later.absorbed_by_pattern.size());
+    for (std::size_t pattern = 0; pattern < absorbed_by_pattern.size(); ++pattern) {
+        absorbed_by_pattern[pattern] += later.absorbed_by_pattern[pattern];
     }
     field.add(std::move(later.field));
     detections.append(std::move(later.detections));

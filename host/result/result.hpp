@@ -1,7 +1,6 @@
 // What a range of photons yields. The results of consecutive ranges add, exactly.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -29,11 +28,12 @@ struct Result {
     static constexpr int ledger_fraction_bits = 30;
 
     std::uint64_t photons = 0;
-    /// The weight that 1 stands for in the ledger and the field. It follows from the scene alone.
+    /// The weight that 1 stands for, in the ledger and in the field. Both follow from the scene alone.
     double weight_unit = 1;
+    double field_unit = 1;
     Accounts<WideInteger> ledger;
-    /// With shared patterns: the launched and the absorbed weight of each, in the ledger's units.
-    std::vector<std::array<WideInteger, 2>> pattern_ledger;
+    /// Only with shared patterns. It has the ledger's quantum and the field's unit.
+    std::vector<WideInteger> absorbed_by_pattern;
     Field field;               ///< has no cells unless the volume is recorded
     PhotonTable detections;    ///< in photon order
     PhotonTable trajectories;  ///< in photon order, and each photon's in time order

@@ -20,7 +20,7 @@ struct PhotonRange {
     std::uint64_t count = 0;
 };
 
-/// Choices that change how the work is done. Only `lanes` and `portable` can change the result's bits.
+/// Choices that change how the work is done. Only on a GPU can `lanes` and `portable` change the result.
 struct Tuning {
     double launch_seconds = 0.05;
     std::optional<std::uint32_t> lanes;  ///< photons per work-item: 1, 4, 8 or 16

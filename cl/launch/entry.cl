@@ -1,0 +1,130 @@
+// From the source into the tissue. A photon that starts in label 0 seeks the tissue on the common path, as if through
+// a clear medium. One that misses is drawn again, and counts for nothing.
+
+// Where a ray meets the grid: after `distance`, through a face along `axis` or NO_AXIS.
+typedef struct {
+    bool hits;
+    float distance;
+    int axis;
+} Approach;
+
+// The distances between which a ray lies within [0, size) along one axis.
+INLINE float2 span_within(float position, float direction, float size) {
+    if (direction == 0.0f) {
+        return position >= 0.0f && position < size ? (float2)(-FAR, FAR) : (float2)(FAR, -FAR);
+    }
+    const float2 ends = (float2)(-position, size - position) / direction;
+    return direction > 0.0f ? ends : ends.yx;
+}
+
+INLINE Approach approach_grid(float3 position, float3 direction, float3 size) {
+    if (position.x >= 0.0f && position.y >= 0.0f && position.z >= 0.0f && position.x < size.x && position.y < size.y &&
+        position.z < size.z) {
+        const Approach inside = {true, 0.0f, NO_AXIS};
+        return inside;
+    }
+    const float2 x = span_within(position.x, direction.x, size.x);
+    const float2 y = span_within(position.y, direction.y, size.y);
+    const float2 z = span_within(position.z, direction.z, size.z);
+    const float enters = fmax(fmax(x.s0, y.s0), z.s0);
+    const float leaves = fmin(fmin(x.s1, y.s1), z.s1);
+    const Approach approach = {enters >= 0.0f && enters < leaves, enters, enters == x.s0 ? 0 : enters == y.s0 ? 1 : 2};
+    return approach;
+}
+
+INLINE void fail_launch(const World* world, Photon* photon) {
+    photon->state = UNBORN;
+    if (++photon->journey.failed_launches >= LAUNCH_ATTEMPTS) {
+        atomic_max(&world->status->fault, (uint)FAULT_SOURCE_MISSES);
+        photon->state = IDLE;
+    }
+}
+
+INLINE void start_seeking(const World* world, Photon* photon, __global Slot* slot, const Ray* ray, Approach approach) {
+    const float3 size = convert_float3((int3)(world->job.grid.x, world->job.grid.y, world->job.grid.z));
+    const float3 face = ray->direction > 0.0f ? 0.0f : size;
+    const float3 reached = fma(ray->direction, approach.distance, ray->position);
+    const float3 position = clamp(with_component(reached, approach.axis, component(face, approach.axis)), 0.0f, size);
+    const float3 corner = fmin(floor(position), size - 1.0f);
+    const Optics clear = {0.0f, 0.0f, 1.0f, world->job.outside_index};
+
+    photon->offset = to_triple(position - corner - 0.5f);
+    photon->direction = to_triple(ray->direction);
+    photon->weight = ray->weight;
+    photon->label = 0;
+    photon->depth = 1.0f;
+    photon->visit = 0.0f;
+    photon->journey.gate = world->job.first_gate;
+#if SHARED_PATTERNS
+    photon->pattern_cell = ray->pattern_cell;
+#endif
+    take_optics(photon, clear);
+    open_leg(photon, FAR, NOT_TALLIED);
+    photon->leg_travelled = approach.distance;
+    photon->state = ENTERING + approach.axis;
+    move_to(world, photon, slot, convert_int3(corner));
+}
+
+// Sparse patterns fail most draws, so several are made in a row.
+#define DRAWS_IN_A_ROW 16
+
+INLINE void launch(const World* world, Photon* photon, __global Slot* slot) {
+    const float3 size = convert_float3((int3)(world->job.grid.x, world->job.grid.y, world->job.grid.z));
+#pragma unroll 1
+    for (int draw = 0; draw < DRAWS_IN_A_ROW && photon->state == UNBORN; ++draw) {
+        const Random before = photon->random;
+        photon->journey.emitter = draw_index(&photon->random, world->job.emitter_count);
+        const Ray ray = draw_ray(world, photon->journey.emitter, &photon->random);
+        if (photon->random.value == before.value && photon->random.carry == before.carry) {
+            // Nothing in this source is random, so another draw would fare no better.
+            photon->journey.failed_launches = LAUNCH_ATTEMPTS;
+        }
+        const Approach approach = approach_grid(ray.position, ray.direction, size);
+        if (!(fabs(ray.weight) <= 2.0f * LONGEST_VISIT) || (!SIGNED_WEIGHTS && ray.weight < 0.0f)) {
+            atomic_max(&world->status->fault, (uint)FAULT_SOURCE_WEIGHT);
+            photon->state = IDLE;
+        } else if (approach.hits && fabs(ray.weight) > world->job.roulette_weight) {
+            start_seeking(world, photon, slot, &ray, approach);
+        } else {
+            fail_launch(world, photon);
+        }
+    }
+}
+
+INLINE void enter_tissue(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {
+    desk->ledger.launched += ledger_units(photon->weight);
+    start_clock(world, &photon->journey, world->job.time_before_entry ? photon->leg_travelled : 0.0f);
+    start_row(world, photon, slot);
+    photon->depth = draw_exponential(&photon->random);
+#if TALLY_LENGTH
+    photon->entry_weight = photon->weight;
+#endif
+#if SIMILARITY
+    photon->scatters_until_isotropic = world->job.isotropic_after;
+#endif
+    photon->state = BORN;
+    end_if_timed_out(world, desk, photon);
+}
+
+// For a photon that is ENTERING.
+INLINE void seek_tissue(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {
+    const uint label = label_on_entry(world, photon);
+    if (label == 0) {
+        photon->state = MOVING;
+        return;
+    }
+    if (label != BORDER_LABEL && world->job.specular && state_axis(photon) != NO_AXIS) {
+        const float index = optics_at(world, label, photon->voxel).n;
+        if (index != photon->n) {
+            const Interface interface = fresnel(from_triple(photon->direction), state_axis(photon), photon->n, index);
+            photon->weight *= 1.0f - interface.reflectance;
+            photon->direction = to_triple(interface.refracted);
+        }
+    }
+    if (label == BORDER_LABEL || fabs(photon->weight) <= world->job.roulette_weight) {
+        fail_launch(world, photon);
+        return;
+    }
+    photon->label = label;
+    enter_tissue(world, desk, photon, slot);
+}

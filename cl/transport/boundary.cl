@@ -1,0 +1,64 @@
+// What happens at a face between different media, or at a face of the grid.
+
+INLINE void turn_back(const World* world, Photon* photon, int axis) {
+    const float3 direction = from_triple(photon->direction);
+    const float normal = component(direction, axis);
+    const int stride = axis == 0 ? 1 : axis == 1 ? world->job.window.row : world->job.window.plane;
+    photon->voxel += as_int(normal) < 0 ? stride : -stride;
+    photon->offset = to_triple(with_component(from_triple(photon->offset), axis, copysign(0.5f, normal)));
+    photon->direction = to_triple(with_component(direction, axis, -normal));
+}
+
+// Whether the photon is reflected. If not, it is refracted.
+INLINE bool reflects(Photon* photon, int axis, float next_index) {
+    if (next_index == photon->n) {
+        return false;
+    }
+    const Interface interface = fresnel(from_triple(photon->direction), axis, photon->n, next_index);
+    if (draw_uniform(&photon->random) < interface.reflectance) {
+        return true;
+    }
+    photon->direction = to_triple(interface.refracted);
+    return false;
+}
+
+INLINE void wrap_around(const World* world, Photon* photon, __global Slot* slot) {
+    const int3 size = (int3)(world->job.grid.x, world->job.grid.y, world->job.grid.z);
+    const int3 outside = voxel_coordinates(world, photon->voxel);
+    photon->state = WRAPPED;
+    move_to(world, photon, slot, outside < 0 ? size - 1 : outside >= size ? 0 : outside);
+}
+
+INLINE void escape(const World* world, Desk* desk, Photon* photon, __global Slot* slot, bool within_grid,
+                   bool face_detects) {
+    desk->ledger.escaped += ledger_units(photon->weight);
+    if (REFLECTANCE && within_grid && photon->first_cell != NOT_TALLIED) {
+        deposit(world, (Uint)(photon->first_cell + photon->voxel), (Uint)(PATTERN_CELL(photon)),
+                (Real)(-photon->weight), dither_of((Uint)(photon->random.value)), true, first_lane_only());
+    }
+    photon->state = detect(world, photon, slot, face_detects) ? DETECTED : ENDED;
+}
+
+// For a photon that has CROSSED a face or WRAPPED around, and whose leg has ended.
+INLINE void meet_face(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {
+    const int axis = state_axis(photon);
+    const int face = face_ahead(photon, axis);
+    const uint label = label_on_entry(world, photon);
+    const bool within_grid = label != BORDER_LABEL;
+    const uint inner = world->job.reflect && photon->state != WRAPPED ? BOUNDARY_FRESNEL : BOUNDARY_ABSORBING;
+    const uint boundary = within_grid ? inner : world->job.boundaries >> (2 * face) & 3;
+    const uint next_label = within_grid ? label : 0;
+
+    if (boundary == BOUNDARY_CYCLIC) {
+        wrap_around(world, photon, slot);
+    } else if (boundary == BOUNDARY_MIRROR || (boundary == BOUNDARY_FRESNEL &&
+                                               reflects(photon, axis, optics_at(world, next_label, photon->voxel).n))) {
+        turn_back(world, photon, axis);
+        photon->state = SETTLED;
+    } else if (next_label == 0) {
+        escape(world, desk, photon, slot, within_grid, !within_grid && (world->job.detecting_faces >> face & 1));
+    } else {
+        photon->label = next_label;
+        photon->state = SETTLED;
+    }
+}

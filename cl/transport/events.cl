@@ -1,0 +1,84 @@
+// The rare events of one photon, in plain scalar code. They are taken in the order of a photon's life, so that one
+// pass usually ends a photon and starts the next, and so that a GPU's lanes meet again after each step.
+
+INLINE bool at_window_edge(const World* world, const Photon* photon) {
+    return world->job.chunked && world->labels[photon->voxel] == BORDER_LABEL &&
+           !window_reaches_face(world, face_ahead(photon, state_axis(photon)));
+}
+
+INLINE void leave_common_path(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {
+    const bool crossed = HAS_STATE(photon->state, CROSSED);
+    if (crossed && at_window_edge(world, photon)) {
+        send_away(photon, slot, voxel_coordinates(world, photon->voxel));
+    } else if (crossed && photon->label == 0) {
+        photon->state += ENTERING - CROSSED;
+    } else if (crossed || photon->state == OVERDUE || photon->state == WRAPPED) {
+        const bool gate_ends = reached_gate_end(photon);
+        if (photon->state != WRAPPED) {
+            end_leg(world, desk, photon, slot);
+        }
+        if (photon->state == OVERDUE) {
+            go_past_leg(world, desk, photon, gate_ends);
+        } else {
+            meet_face(world, desk, photon, slot);
+        }
+    }
+}
+
+INLINE void send_records(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {
+    if (TRAJECTORIES && photon->state == SCATTERED && send_point(world, desk, photon)) {
+        photon->state = MOVING;
+    }
+    if (photon->state == DETECTED && send_detection(world, desk, photon, slot)) {
+        photon->state = ENDED;
+    }
+    if (photon->state == ENDED && send_point(world, desk, photon)) {
+        photon->state = EMPTY;
+    }
+}
+
+INLINE void take_next_photon(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {
+    const Job* job = &world->job;
+    if (desk->next_photon == desk->end_photon) {
+        const uint ticket = job->first_ticket + atomic_add(&world->status->tickets_taken, job->tickets_per_claim);
+        if (ticket >= job->tickets) {
+            photon->state = IDLE;
+            return;
+        }
+        if (job->resuming) {
+            resume(world, photon, slot, ticket);
+            return;
+        }
+        desk->next_photon = ticket;
+        desk->end_photon = min(ticket + job->tickets_per_claim, job->tickets);
+    }
+    photon->journey.number = desk->next_photon++;
+    photon->journey.failed_launches = 0;
+    photon->random = photon_random(job->seed, job->first_photon + photon->journey.number);
+    photon->state = UNBORN;
+}
+
+INLINE void attend(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {
+    if (!photon->journey.away) {
+        leave_common_path(world, desk, photon, slot);
+    }
+    if (photon->journey.away) {
+        park(world, desk, photon, slot);
+    }
+    send_records(world, desk, photon, slot);
+    if (photon->state == EMPTY) {
+        take_next_photon(world, desk, photon, slot);
+    }
+    if (photon->state == UNBORN) {
+        launch(world, photon, slot);
+    }
+    if (HAS_STATE(photon->state, ENTERING) && !photon->journey.away) {
+        seek_tissue(world, desk, photon, slot);
+    }
+    if (photon->state == BORN && send_point(world, desk, photon)) {
+        photon->state = SETTLED;
+    }
+    if (photon->state == SETTLED && !photon->journey.away) {
+        begin_leg(world, desk, photon, slot);
+    }
+}

@@ -1,0 +1,117 @@
+// The ends of legs, where the clock, the ledger and the partial paths catch up with the common path.
+
+// Short legs keep their float sums accurate.
+#define LONGEST_LEG 256.0f
+#define MOST_FLIGHTS_PER_LEG 8192.0f
+
+#define ROULETTE_ODDS 10
+
+INLINE float length_to_gate_end(const Photon* photon) {
+    return photon->journey.gate_left / photon->n;
+}
+
+INLINE void take_optics(Photon* photon, Optics optics) {
+    photon->mua = optics.mua;
+    photon->mus = optics.mus;
+    photon->free_path = FIRST(free_path_of((Real)(optics.mus)));
+    photon->g = optics.g;
+    photon->n = optics.n;
+}
+
+INLINE void open_leg(Photon* photon, float length, uint first_cell) {
+    photon->leg_length = length;
+    photon->room = fmin(length, LONGEST_VISIT);
+    photon->leg_travelled = 0.0f;
+    photon->leg_depth = 0.0f;
+    photon->leg_absorbed = 0.0f;
+    photon->journey.leg_weight = photon->weight;
+    photon->first_cell = first_cell;
+#if COUNT_SCATTERS
+    photon->leg_scatters = 0;
+    photon->leg_momentum = 0.0f;
+#endif
+}
+
+// The draw comes from a hash of the generator's state, since advancing it would make the path depend on absorption.
+INLINE bool survives_roulette(Desk* desk, Photon* photon) {
+    const uint2 bits = philox((uint2)(photon->random.value, photon->random.carry), as_uint(photon->weight));
+    if (mul_hi(bits.x, (uint)ROULETTE_ODDS) != 0) {
+        desk->ledger.roulette_losses += ledger_units(photon->weight);
+        return false;
+    }
+    desk->ledger.roulette_gains += ledger_units((ROULETTE_ODDS - 1) * photon->weight);
+    photon->weight *= ROULETTE_ODDS;
+#if TALLY_LENGTH
+    photon->entry_weight *= ROULETTE_ODDS;
+#endif
+    return true;
+}
+
+INLINE void begin_leg(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {
+    if (world->job.chunked &&
+        (world->labels[photon->voxel] == BORDER_LABEL || !window_has_gate(world, photon->journey.gate))) {
+        send_away(photon, slot, voxel_coordinates(world, photon->voxel));
+        return;
+    }
+    const bool killed =
+        ROULETTE && fabs(photon->weight) < world->job.roulette_weight && !survives_roulette(desk, photon);
+    // Once its weight has underflowed, only a record of its path can tell that a photon is still there.
+    if (killed || (photon->weight == 0.0f && world->job.columns.count == 0 && !TRAJECTORIES)) {
+        photon->state = ENDED;
+        return;
+    }
+    take_optics(photon, optics_at(world, photon->label, photon->voxel));
+    const float heaviest = fabs(photon->weight);
+    const float longest = heaviest > 2.0f ? 2.0f * LONGEST_VISIT / heaviest : LONGEST_LEG;
+    const float length = fmin(fmin(longest, MOST_FLIGHTS_PER_LEG * photon->free_path), length_to_gate_end(photon));
+    open_leg(photon, length, first_cell_of(world, &photon->journey));
+    photon->state = MOVING;
+}
+
+INLINE void end_leg(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {
+    // Taken anew from the leg's whole depth, because a running product stalls when each factor rounds to 1.
+    const Attenuation attenuation = attenuate((Real)(photon->leg_depth), first_lane_only());
+    photon->weight = photon->journey.leg_weight * FIRST(attenuation.left);
+    photon->journey.gate_left = fmax(fma(-photon->leg_travelled, photon->n, photon->journey.gate_left), 0.0f);
+    desk->ledger.absorbed += ledger_units(photon->leg_absorbed);
+#if SHARED_PATTERNS
+    const uint patterns = world->job.tally.patterns;
+    for (uint pattern = 0; pattern < patterns; ++pattern) {
+        const float share = world->patterns[photon->pattern_cell * patterns + pattern];
+        desk->absorbed_by_pattern[pattern] += ledger_units(photon->leg_absorbed * share);
+    }
+#endif
+    add_leg_to_row(world, photon, slot);
+}
+
+INLINE void end_if_timed_out(const World* world, Desk* desk, Photon* photon) {
+    if (photon->journey.gate >= world->job.grid.gate) {
+        desk->ledger.timed_out += ledger_units(photon->weight);
+        photon->state = ENDED;
+    }
+}
+
+// For a photon that is OVERDUE: whether its leg was stopped by the end of its gate, and not by a limit on lengths.
+INLINE bool reached_gate_end(const Photon* photon) {
+    return photon->room < LONGEST_VISIT && photon->leg_length >= length_to_gate_end(photon);
+}
+
+INLINE void go_past_leg(const World* world, Desk* desk, Photon* photon, bool gate_ends) {
+    photon->state = SETTLED;
+    if (gate_ends) {
+        photon->journey.gate += 1;
+        photon->journey.gate_left = world->job.gate_width;
+        end_if_timed_out(world, desk, photon);
+    }
+}
+
+// Sets the clock of a photon that enters the tissue `delay` after its launch.
+INLINE void start_clock(const World* world, Journey* journey, float delay) {
+    journey->gate = world->job.first_gate;
+    journey->gate_left = world->job.first_gate_left - delay;
+    if (journey->gate_left < 0.0f) {
+        const float gates = ceil(-journey->gate_left / world->job.gate_width);
+        journey->gate += (int)fmin(gates, 0x1p30f);
+        journey->gate_left = fmax(fma(gates, world->job.gate_width, journey->gate_left), 0.0f);
+    }
+}

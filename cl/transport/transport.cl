@@ -1,0 +1,96 @@
+// The photon loop. Work-items are persistent: each takes photons from a counter until its rounds are used up, and
+// leaves those in flight in their slots for the next launch.
+
+INLINE __global Slot* slot_of(const World* world, __global Word* slots, int lane) {
+    return (__global Slot*)(slots + (get_global_id(0) * LANES + lane) * slot_words(world));
+}
+
+// The common path. How often each half runs changes only the speed: a photon waits until its own half comes.
+INLINE Packet fly(const World* world, Packet packet) {
+#pragma unroll 1
+    for (uint pass = 0; pass < world->job.passes; ++pass) {
+#pragma unroll 1
+        for (uint count = 0; count < world->job.scatters_per_pass; ++count) {
+            scatter(world, &packet);
+        }
+#pragma unroll 1
+        for (uint count = 0; count < world->job.advances_per_pass; ++count) {
+            advance(world, &packet);
+        }
+    }
+    return packet;
+}
+
+INLINE void run_rounds(const World* world, Desk* desk, Packet* packet, Journey* journeys, __global Word* slots) {
+#pragma unroll 1
+    for (uint round = 0; round < world->job.rounds; ++round) {
+        FOR_EACH_LANE (lane, packet->state != MOVING && packet->state != IDLE) {
+            Photon photon = take_lane(packet, journeys, lane);
+            attend(world, desk, &photon, slot_of(world, slots, lane));
+            put_lane(packet, journeys, lane, &photon);
+        }
+        if (world->job.chunked) {
+            // Photons that were parked at the edge of another window finish their crossing.
+            look_into_voxel(world, packet, HAS_STATE(packet->state, CROSSED));
+        }
+        if (desk->blocked || !any_lane(packet->state != IDLE)) {
+            break;
+        }
+        *packet = fly(world, *packet);
+    }
+}
+
+INLINE void close_desk(const World* world, const Desk* desk, __global Worker* worker, bool has_photons) {
+    worker->ledger.launched += desk->ledger.launched;
+    worker->ledger.roulette_gains += desk->ledger.roulette_gains;
+    worker->ledger.absorbed += desk->ledger.absorbed;
+    worker->ledger.escaped += desk->ledger.escaped;
+    worker->ledger.timed_out += desk->ledger.timed_out;
+    worker->ledger.roulette_losses += desk->ledger.roulette_losses;
+    worker->next_photon = desk->next_photon;
+    worker->end_photon = desk->end_photon;
+    if (has_photons || desk->next_photon != desk->end_photon) {
+        atomic_inc(&world->status->busy_workers);
+    }
+    if (desk->blocked) {
+        atomic_inc(&world->status->blocked_workers);
+    }
+}
+
+__kernel void transport(Job job, __global const Label* restrict labels, __global const Optics* restrict media,
+                        __global const float* restrict mua, __global const float* restrict mus,
+                        __global const float* restrict g, __global const float* restrict n,
+                        __global const MixedVoxel* restrict mixtures, __global const float* restrict phase_table,
+                        __global const EmitterData* restrict emitters, __global const float* restrict patterns,
+                        __global const float* restrict launch_angles, __global const Sphere* restrict detectors,
+                        __global uint* tally, __global const Word* restrict inbox, __global Arena* arena,
+                        __global Status* status, __global Word* slots, __global Worker* workers,
+                        __global Sum* absorbed_by_pattern) {
+    const size_t id = get_global_id(0);
+    if (id >= job.workers) {
+        return;
+    }
+    const World world = {
+        job,      labels,      media,    mua,      mus,           g,         n,
+        mixtures, phase_table, emitters, patterns, launch_angles, detectors, open_tally(tally, job.tally, status),
+        inbox,    arena,       status};
+    Desk desk = {{0},
+                 workers[id].next_photon,
+                 workers[id].end_photon,
+                 false,
+                 SHARED_PATTERNS ? absorbed_by_pattern + id * job.tally.patterns : 0};
+    Packet packet;
+    Journey journeys[LANES];
+    for (int lane = 0; lane < LANES; ++lane) {
+        Photon photon = *stored_photon(slot_of(&world, slots, lane));
+        photon.state = photon.state == IDLE ? EMPTY : photon.state;
+        put_lane(&packet, journeys, lane, &photon);
+    }
+
+    run_rounds(&world, &desk, &packet, journeys, slots);
+
+    for (int lane = 0; lane < LANES; ++lane) {
+        *stored_photon(slot_of(&world, slots, lane)) = take_lane(&packet, journeys, lane);
+    }
+    close_desk(&world, &desk, workers + id, any_lane(packet.state != IDLE && packet.state != EMPTY));
+}

@@ -1,0 +1,81 @@
+// Between the whole grid and the window that is on the device. A photon that leaves the window is parked as it is,
+// and nothing in its record shows that it was: that is why chunks do not change the result.
+
+INLINE int3 voxel_coordinates(const World* world, uint voxel) {
+    const Window window = world->job.window;
+    const uint z = voxel / window.plane;
+    const uint within_plane = voxel - z * window.plane;
+    const uint y = within_plane / window.row;
+    const int3 padded = (int3)(within_plane - y * window.row, y, z);
+    return padded + (int3)(window.origin.x - 1, window.origin.y - 1, window.origin.z - 1);
+}
+
+INLINE float3 grid_position(const World* world, const Photon* photon) {
+    return convert_float3(voxel_coordinates(world, photon->voxel)) + (from_triple(photon->offset) + 0.5f);
+}
+
+INLINE int place_component(Place place, int axis) {
+    return axis == 0 ? place.x : axis == 1 ? place.y : place.z;
+}
+
+// Numbered -x, -y, -z, +x, +y, +z.
+INLINE int face_ahead(const Photon* photon, int axis) {
+    return as_int(component(from_triple(photon->direction), axis)) < 0 ? axis : axis + 3;
+}
+
+INLINE bool window_reaches_face(const World* world, int face) {
+    const int axis = face < 3 ? face : face - 3;
+    const int start = place_component(world->job.window.origin, axis);
+    const int end = start + place_component(world->job.window.size, axis);
+    return face < 3 ? start == 0 : end == place_component(world->job.grid, axis);
+}
+
+INLINE bool window_has_gate(const World* world, int gate) {
+    return (uint)(max(gate, 0) - world->job.window.origin.gate) < world->job.window.size.gate;
+}
+
+INLINE uint first_cell_of(const World* world, const Journey* journey) {
+    const Window window = world->job.window;
+    const uint source = world->job.emitters_apart ? journey->emitter : 0;
+    const uint layer = source * window.size.gate + (journey->gate - window.origin.gate);
+    return journey->gate < 0 ? NOT_TALLIED : layer * window.voxels;
+}
+
+INLINE void send_away(Photon* photon, __global Slot* slot, int3 coordinates) {
+    const Place place = {coordinates.x, coordinates.y, coordinates.z, max(photon->journey.gate, 0)};
+    slot->place = place;
+    photon->journey.away = true;
+}
+
+// Puts the photon in a voxel of the grid, or sends it away if the window does not hold that voxel.
+INLINE void move_to(const World* world, Photon* photon, __global Slot* slot, int3 coordinates) {
+    const Window window = world->job.window;
+    const uint3 inner = as_uint3(coordinates - (int3)(window.origin.x, window.origin.y, window.origin.z));
+    if (inner.x < window.size.x && inner.y < window.size.y && inner.z < window.size.z) {
+        photon->voxel = (inner.z + 1) * window.plane + (inner.y + 1) * window.row + inner.x + 1;
+    } else {
+        send_away(photon, slot, coordinates);
+    }
+}
+
+INLINE void park(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {
+    __global Word* record = new_record(world, desk, slot_words(world));
+    if (record) {
+        slot->kind = RECORD_PARKED;
+        *stored_photon(slot) = *photon;
+        copy_words(record, (__global const Word*)slot, slot_words(world));
+        photon->journey.away = false;
+        photon->state = EMPTY;
+    }
+}
+
+// The host sends only photons whose place is in the window.
+INLINE void resume(const World* world, Photon* photon, __global Slot* slot, uint ticket) {
+    copy_words((__global Word*)slot, world->inbox + ticket * slot_words(world), slot_words(world));
+    *photon = *stored_photon(slot);
+    photon->journey.away = false;
+    move_to(world, photon, slot, (int3)(slot->place.x, slot->place.y, slot->place.z));
+    if (photon->first_cell != NOT_TALLIED) {
+        photon->first_cell = first_cell_of(world, &photon->journey);
+    }
+}

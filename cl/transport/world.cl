@@ -1,0 +1,85 @@
+// What a work-item sees of the scene, and the accounts that it keeps.
+
+// Labels that name no medium.
+#define BORDER_LABEL ((Label)-1)
+#define MIXED_LABEL ((Label)-2)
+
+// Stands for an endless length without making infinities.
+#define FAR 1e30f
+
+typedef struct {
+    Job job;
+
+    __global const Label* labels;
+    __global const Optics* media;
+    __global const float *mua, *mus, *g, *n;
+    __global const MixedVoxel* mixtures;
+    __global const float* phase_table;
+    __global const EmitterData* emitters;
+    __global const float *patterns, *launch_angles;
+    __global const Sphere* detectors;
+
+    Tally tally;
+    __global const Word* inbox;
+    __global Arena* arena;
+    __global Status* status;
+} World;
+
+// What a work-item changes, apart from its photons.
+typedef struct {
+    Ledger ledger;
+    uint next_photon, end_photon;
+    bool blocked;
+    __global Sum* absorbed_by_pattern;
+} Desk;
+
+INLINE Sum ledger_units(float weight) {
+    return convert_long_rte(weight * POWER_OF_TWO(-LEDGER_EXPONENT));
+}
+
+INLINE uint slot_words(const World* world) {
+    return sizeof(Slot) / sizeof(Word) + world->job.columns.count;
+}
+
+INLINE __global Photon* stored_photon(__global Slot* slot) {
+    return (__global Photon*)slot->photon;
+}
+
+INLINE __global Word* detection_row(__global Slot* slot) {
+    return (__global Word*)(slot + 1);
+}
+
+INLINE void copy_words(__global Word* target, __global const Word* source, uint count) {
+#pragma unroll 1
+    for (uint index = 0; index < count; ++index) {
+        target[index] = source[index];
+    }
+}
+
+// Null if the arena is full. The work-item then ends its launch, and the event is taken up again in the next.
+INLINE __global Word* new_record(const World* world, Desk* desk, uint words) {
+    __global Word* record = arena_allocate(world->arena, words);
+    desk->blocked |= record == 0;
+    return record;
+}
+
+INLINE Optics optics_at(const World* world, uint label, uint voxel) {
+    Optics optics = world->media[label];
+    if (label != 0) {
+        optics.mua = VARYING_MUA ? world->mua[voxel] : optics.mua;
+        optics.mus = VARYING_MUS ? world->mus[voxel] : optics.mus;
+        optics.g = VARYING_G ? world->g[voxel] : optics.g;
+        optics.n = VARYING_N ? world->n[voxel] : optics.n;
+    }
+    return optics;
+}
+
+// The label that a photon finds on entering a voxel of the window.
+INLINE uint label_on_entry(const World* world, Photon* photon) {
+    const uint label = world->labels[photon->voxel];
+    if (MIXTURES && label == MIXED_LABEL) {
+        const MixedVoxel mixed = world->mixtures[photon->voxel];
+        return draw_index(&photon->random, 32767) < mixed.share ? mixed.other : mixed.label;
+    }
+    return label;
+}

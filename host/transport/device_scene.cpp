@@ -1,0 +1,147 @@
+#include "device_scene.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <span>
+
+#include "photon_table.hpp"
+#include "result.hpp"
+
+namespace mcxcl {
+
+namespace {
+
+static_assert(Field::fraction_bits == -kernel::FINE_EXPONENT);
+static_assert(Result::ledger_fraction_bits == -kernel::LEDGER_EXPONENT);
+static_assert(trajectory_columns == kernel::POINT_CELLS);
+
+/// The least power of two that is no smaller than any value's size. Scaling by it is exact.
+template <typename Range, typename Projection = std::identity>
+double unit_for(const Range& values, Projection projection = {}) {
+    double largest = 0;
+    for (const auto& value : values) {
+        largest = std::max<double>(largest, std::abs(std::invoke(projection, value)));
+    }
+    return largest == 0 ? 1 : std::exp2(std::ceil(std::log2(largest)));
+}
+
+kernel::EmitterData emitter_data(const Emitter& emitter, float weight) {
+    kernel::EmitterData data{.weight = weight, .focal_length = emitter.focal_length};
+    const double length =
+        std::hypot(double{emitter.direction[0]}, double{emitter.direction[1]}, double{emitter.direction[2]});
+    std::ranges::copy(emitter.position, data.position);
+    std::ranges::transform(emitter.direction, data.direction,
+                           [length](float component) { return static_cast<float>(component / length); });
+    std::ranges::copy(emitter.param1, data.param1);
+    std::ranges::copy(emitter.param2, data.param2);
+    return data;
+}
+
+kernel::Columns detection_layout(const Scene& scene) {
+    int next = 0;
+    const auto place = [&](RecordField field) {
+        const int width = scene.detects() ? static_cast<int>(field_columns(scene, field)) : 0;
+        next += width;
+        return width == 0 ? int{kernel::NO_COLUMN} : next - width;
+    };
+    return {
+        place(record_detector),      place(record_scatter_counts), place(record_partial_paths), place(record_momentum),
+        place(record_exit_position), place(record_exit_direction), place(record_launch_weight), next};
+}
+
+kernel::Word boundary_code(Boundary boundary, bool reflect) {
+    switch (boundary) {
+        case Boundary::fresnel:
+            return kernel::BOUNDARY_FRESNEL;
+        case Boundary::absorbing:
+            return kernel::BOUNDARY_ABSORBING;
+        case Boundary::mirror:
+            return kernel::BOUNDARY_MIRROR;
+        case Boundary::cyclic:
+            return kernel::BOUNDARY_CYCLIC;
+        default:
+            return reflect ? kernel::BOUNDARY_FRESNEL : kernel::BOUNDARY_ABSORBING;
+    }
+}
+
+void set_clock(kernel::Job& job, const Scene& scene) {
+    const auto in_edges = [&](double seconds) {
+        return static_cast<float>(std::min(seconds * light_speed / scene.voxel_size, 1e29));
+    };
+    const Gates& gates = scene.gates;
+    const double first = gates.start > 0 ? -1 : std::min<double>(std::floor(-gates.start / gates.width), gates.count);
+    job.first_gate = static_cast<int>(first);
+    job.first_gate_left = in_edges(gates.start + (first + 1) * gates.width);
+    job.gate_width = in_edges(gates.width);
+}
+
+kernel::Job constant_job(const Scene& scene) {
+    const Extent& size = scene.volume.size;
+    kernel::Job job{.seed = scene.seed};
+    job.grid = {static_cast<int>(size[0]), static_cast<int>(size[1]), static_cast<int>(size[2]),
+                static_cast<int>(scene.gates.count)};
+    set_clock(job, scene);
+    for (unsigned face = 0; face < scene.faces.size(); ++face) {
+        job.boundaries |= boundary_code(scene.faces.at(face).boundary, scene.reflect) << (2 * face);
+        job.detecting_faces |= scene.faces.at(face).detects ? 1U << face : 0;
+    }
+    job.columns = detection_layout(scene);
+    job.reflect = scene.reflect;
+    job.specular = scene.specular;
+    job.time_before_entry = scene.time_before_entry;
+    job.outside_index = scene.media.front().n;
+    job.emitters_apart = scene.source.selection < 0;
+    job.isotropic_after = scene.isotropic_after.value_or(0);
+    job.flat_axis = scene.flat_axis().value_or(0);
+    return job;
+}
+
+}  // namespace
+
+DeviceScene::DeviceScene(const Scene& scene)
+    : job(constant_job(scene)), patterns(scene.source.patterns), launch_angles(scene.source.launch_angles) {
+    for (const Medium& medium : scene.media) {
+        media.push_back({per_voxel_edge(medium.mua, scene.voxel_size), per_voxel_edge(medium.mus, scene.voxel_size),
+                         medium.g, medium.n});
+    }
+    if (!scene.phase_table.empty()) {
+        phase_table = {-1};
+        phase_table.insert(phase_table.end(), scene.phase_table.begin(), scene.phase_table.end());
+        phase_table.push_back(1);
+    }
+    for (const Detector& detector : std::span(scene.detectors).first(scene.detects() ? scene.detectors.size() : 0)) {
+        detectors.push_back({detector.position[0], detector.position[1], detector.position[2], detector.radius});
+    }
+
+    // A photon that patterns share weighs 1, and the patterns scale its deposits instead.
+    const bool shared = scene.source.pattern_count > 1;
+    const double emitter_unit = shared ? 1 : unit_for(scene.source.active_emitters(), &Emitter::weight);
+    const double pattern_unit = unit_for(patterns);
+    field_unit = emitter_unit * pattern_unit;
+    weight_unit = shared ? 1 : field_unit;
+    for (const Emitter& emitter : scene.source.active_emitters()) {
+        emitters.push_back(emitter_data(emitter, shared ? 1 : static_cast<float>(emitter.weight / emitter_unit)));
+    }
+    for (float& value : patterns) {
+        value = static_cast<float>(value / pattern_unit);
+    }
+
+    job.weight_unit = static_cast<float>(weight_unit);
+    job.roulette_weight = static_cast<float>(scene.roulette_weight / weight_unit);
+    job.detector_count = detectors.size();
+    job.emitter_count = emitters.size();
+    job.launch_angle_count = launch_angles.size();
+    job.phase_count = phase_table.size();
+}
+
+std::vector<std::uint64_t> DeviceScene::table_bytes() const {
+    return {std::span(media).size_bytes(),    std::span(phase_table).size_bytes(),   std::span(emitters).size_bytes(),
+            std::span(patterns).size_bytes(), std::span(launch_angles).size_bytes(), std::span(detectors).size_bytes()};
+}
+
+std::uint64_t DeviceScene::slot_bytes() const {
+    return sizeof(kernel::Slot) + job.columns.count * sizeof(kernel::Word);
+}
+
+}  // namespace mcxcl

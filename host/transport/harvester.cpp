@@ -1,0 +1,79 @@
+#include "harvester.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "parallel.hpp"
+#include "sizes.hpp"
+
+namespace mcxcl {
+
+using kernel::Word;
+
+namespace {
+
+constexpr std::size_t runs_per_task = 1024;
+
+constexpr std::size_t record_words(std::size_t values) {
+    return 1 + 3 * values;
+}
+
+}  // namespace
+
+Harvester::Harvester(Context& context, const ProgramSource& source, const FieldShape& shape, Buffer& tally,
+                     Arena& arena)
+    : kernel_(context, source, "harvest"),
+      group_size_(std::min<std::uint64_t>(32, kernel_.max_group_size())),
+      shape_(shape),
+      tally_(tally),
+      arena_(arena) {
+    // Some drivers finish compiling at the first launch, which should not count as transport.
+    launch({}, {}, 0, 0);
+}
+
+void Harvester::launch(const kernel::Window& window, const kernel::TallyLayout& layout, Word first, Word end) {
+    const auto groups = std::max<std::uint64_t>(1, divide_up(end - first, group_size_));
+    kernel_.launch({groups * group_size_, group_size_}, tally_, layout, window, first, end, arena_.buffer());
+}
+
+void Harvester::harvest(const kernel::Window& window, const kernel::TallyLayout& layout, Field& field) {
+    const std::uint64_t row_values = std::uint64_t{shape_.patterns} * window.size.x;
+    const std::uint64_t layers = layout.cells / window.voxels;
+    const std::uint64_t runs = divide_up(row_values, kernel::HARVEST_RUN) * window.size.y * window.size.z * layers;
+    const auto batch = arena_.capacity_words() / record_words(std::min<std::uint64_t>(row_values, kernel::HARVEST_RUN));
+    for (std::uint64_t first = 0; first < runs; first += batch) {
+        launch(window, layout, first, std::min(first + batch, runs));
+        arena_.drain([&](std::span<const Word> records) { merge(records, window, field); });
+    }
+}
+
+void Harvester::merge(std::span<const Word> records, const kernel::Window& window, Field& field) const {
+    std::vector<const Word*> starts;
+    for (std::size_t start = 0; start < records.size();) {
+        starts.push_back(&records[start]);
+        start += record_words(kernel::harvest_run(window, shape_.patterns, records[start]).count);
+    }
+    parallel_for(divide_up(starts.size(), runs_per_task), [&](std::size_t task) {
+        for (auto run = task * runs_per_task; run < std::min(starts.size(), (task + 1) * runs_per_task); ++run) {
+            merge_run(starts[run], window, field);
+        }
+    });
+}
+
+void Harvester::merge_run(const Word* record, const kernel::Window& window, Field& field) const {
+    const auto run = kernel::harvest_run(window, shape_.patterns, *record++);
+    std::array<WideInteger, kernel::HARVEST_RUN> sums;
+    for (Word value = 0; value < run.count; ++value, record += 3) {
+        const auto coarse = static_cast<std::int64_t>(record[0] | std::uint64_t{record[1]} << 32);
+        sums[value] = WideInteger::shifted(coarse, kernel::COARSE_EXPONENT - kernel::FINE_EXPONENT);
+        sums[value] += {record[2], 0};
+    }
+    const std::uint64_t source = run.layer / window.size.gate;
+    const std::uint64_t layer = source * shape_.gates + window.origin.gate + run.layer % window.size.gate;
+    const std::uint64_t row =
+        (layer * shape_.size[2] + window.origin.z + run.z) * shape_.size[1] + window.origin.y + run.y;
+    const std::uint64_t cell = row * shape_.size[0] + window.origin.x;
+    field.add(cell * shape_.patterns + run.first, std::span(sums).first(run.count));
+}
+
+}  // namespace mcxcl

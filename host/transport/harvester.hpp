@@ -1,0 +1,30 @@
+// Moves a window's tallies from the device into the host's field, leaving zeros behind.
+#pragma once
+
+#include "arena.hpp"
+#include "field.hpp"
+#include "program.hpp"
+#include "shared.h"
+
+namespace mcxcl {
+
+class Harvester {
+public:
+    /// The arena must be empty whenever this is used.
+    Harvester(Context& context, const ProgramSource& source, const FieldShape& shape, Buffer& tally, Arena& arena);
+
+    void harvest(const kernel::Window& window, const kernel::TallyLayout& layout, Field& field);
+
+private:
+    void launch(const kernel::Window& window, const kernel::TallyLayout& layout, kernel::Word first, kernel::Word end);
+    void merge(std::span<const kernel::Word> records, const kernel::Window& window, Field& field) const;
+    void merge_run(const kernel::Word* record, const kernel::Window& window, Field& field) const;
+
+    Kernel kernel_;
+    std::uint64_t group_size_;
+    FieldShape shape_;
+    Buffer& tally_;
+    Arena& arena_;
+};
+
+}  // namespace mcxcl

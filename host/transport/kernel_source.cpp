@@ -1,0 +1,134 @@
+#include "kernel_source.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "shared.h"
+
+namespace mcxcl {
+
+namespace {
+
+bool has_negative_weights(const Source& source) {
+    const auto negative = [](float value) { return value < 0; };
+    // Fringes whose depth of modulation passes 1 swing below zero.
+    const auto overmodulated = [&](const Emitter& emitter) {
+        return source.type == "fourierx" && std::abs(1 - emitter.param2[3]) > 1;
+    };
+    return std::ranges::any_of(source.emitters, negative, &Emitter::weight) ||
+           std::ranges::any_of(source.patterns, negative) || std::ranges::any_of(source.emitters, overmodulated);
+}
+
+std::string source_file(const Context& context, const std::string& type) {
+    const auto types = source_types(context.kernel_directory());
+    if (std::ranges::find(types, type) == types.end()) {
+        throw InputError("Optode.Source.Type: \"{}\" has no file in {}; allowed are {}", type,
+                         (context.kernel_directory() / "sources").string(), fmt::join(types, ", "));
+    }
+    return fmt::format("sources/{}.cl", type);
+}
+
+std::map<std::string, std::int64_t> feature_switches(const Scene& scene) {
+    const Recording& recording = scene.recording;
+    const std::map<std::string, bool> features{
+        {"TALLY", recording.volume},
+        {"TALLY_ENERGY", recording.volume && recording.quantity == Quantity::energy},
+        {"TALLY_LENGTH", recording.volume && recording.quantity == Quantity::path_length},
+        {"REFLECTANCE", recording.volume && recording.reflectance},
+        {"SIGNED_WEIGHTS", has_negative_weights(scene.source)},
+        {"SHARED_PATTERNS", scene.source.pattern_count > 1},
+        {"ANGLE_TABLE", !scene.source.launch_angles.empty()},
+        {"VARYING_MUA", !scene.volume.mua.empty()},
+        {"VARYING_MUS", !scene.volume.mus.empty()},
+        {"VARYING_G", !scene.volume.g.empty()},
+        {"VARYING_N", !scene.volume.n.empty()},
+        {"MIXTURES", !scene.volume.mixtures.empty()},
+        {"PHASE_TABLE", !scene.phase_table.empty()},
+        {"SIMILARITY", scene.isotropic_after.has_value()},
+        {"TWO_DIMENSIONAL", scene.flat_axis().has_value()},
+        {"ROULETTE", scene.roulette_weight > 0},
+        {"COUNT_SCATTERS", scene.detects() && (recording.fields & (record_scatter_counts | record_momentum)) != 0},
+        {"TRAJECTORIES", recording.trajectory_points > 0},
+    };
+    return {features.begin(), features.end()};
+}
+
+}  // namespace
+
+std::vector<std::string> source_types(const std::filesystem::path& kernel_directory) {
+    std::vector<std::string> types;
+    std::error_code failure;
+    for (const auto& entry : std::filesystem::directory_iterator(kernel_directory / "sources", failure)) {
+        if (entry.path().extension() == ".cl") {
+            types.push_back(entry.path().stem().string());
+        }
+    }
+    if (failure) {
+        throw FileError("cannot list the source types in {}: {}", (kernel_directory / "sources").string(),
+                        failure.message());
+    }
+    std::ranges::sort(types);
+    return types;
+}
+
+std::uint32_t lane_count(const Device& device, const Tuning& tuning) {
+    const std::uint32_t native = std::clamp(std::bit_floor(device.float_vector_width), 4U, 16U);
+    const std::uint32_t lanes = tuning.lanes.value_or(device.is_cpu ? native : 1);
+    if (lanes != 1 && lanes != 4 && lanes != 8 && lanes != 16) {
+        throw InputError("--lanes: {} is not one of 1, 4, 8 and 16", lanes);
+    }
+    return lanes;
+}
+
+std::uint32_t label_bytes(const Scene& scene) {
+    const std::size_t values = scene.media.size() + 2;
+    if (values <= 1U << 8) {
+        return 1;
+    }
+    return values <= 1U << 16 ? 2 : 4;
+}
+
+ProgramSource transport_source(const Context& context, const Scene& scene, const Tuning& tuning) {
+    const auto lanes = lane_count(context.device(), tuning);
+    ProgramSource source{.switches = feature_switches(scene)};
+    source.switches["LANES"] = lanes;
+    source.switches["LABEL_BYTES"] = label_bytes(scene);
+    source.switches["PORTABLE"] = tuning.portable ? 1 : 0;
+    source.switches["NATIVE_FUNCTIONS"] = !context.device().is_cpu && !tuning.portable && lanes == 1 ? 1 : 0;
+    source.switches["HOST_JOB_BYTES"] = sizeof(kernel::Job);
+    source.switches["HOST_SLOT_BYTES"] = sizeof(kernel::Slot);
+    source.files = {"lanes/types.cl",
+                    "lanes/intrinsics.cl",
+                    "lanes/functions.cl",
+                    "random/philox.cl",
+                    "random/generator.cl",
+                    "physics/absorption.cl",
+                    "physics/henyey_greenstein.cl",
+                    "physics/turning.cl",
+                    "physics/fresnel.cl",
+                    "arena.cl",
+                    "transport/shared.h",
+                    "tally/tally.cl",
+                    "tally/harvest.cl",
+                    "transport/photon.cl",
+                    "transport/world.cl",
+                    "transport/window.cl",
+                    "transport/scatter.cl",
+                    "transport/absorb.cl",
+                    "transport/advance.cl",
+                    "transport/records.cl",
+                    "transport/leg.cl",
+                    "transport/boundary.cl",
+                    "launch/ray.cl",
+                    source_file(context, scene.source.type),
+                    "launch/emission.cl",
+                    "launch/entry.cl",
+                    "transport/events.cl",
+                    "transport/transport.cl"};
+    return source;
+}
+
+}  // namespace mcxcl

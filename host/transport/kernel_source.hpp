@@ -1,0 +1,20 @@
+// Which files and switches make a scene's kernel. Only features and types are compiled in; all numbers are data.
+#pragma once
+
+#include <cstdint>
+
+#include "program.hpp"
+#include "simulation.hpp"
+
+namespace mcxcl {
+
+/// The photons that one work-item carries.
+std::uint32_t lane_count(const Device& device, const Tuning& tuning);
+
+/// The width of a label on the device, where the two highest values are reserved.
+std::uint32_t label_bytes(const Scene& scene);
+
+/// The kernels `transport` and `harvest`, with all their functions.
+ProgramSource transport_source(const Context& context, const Scene& scene, const Tuning& tuning);
+
+}  // namespace mcxcl

@@ -1,0 +1,188 @@
+#include "layout.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "arena.hpp"
+#include "experiment.hpp"
+#include "kernel_source.hpp"
+#include "sizes.hpp"
+
+namespace mcxcl {
+
+namespace {
+
+constexpr std::uint64_t word_bytes = sizeof(kernel::Word);
+constexpr std::uint64_t words_per_value = 3;
+constexpr std::uint64_t most_tally_words = UINT32_MAX;
+constexpr std::uint64_t most_voxels = INT32_MAX;  // a CPU's gather takes signed indices
+constexpr std::uint64_t most_threads = 1U << 24;
+
+#define gpu_threads_per_unit static_cast<std::uint64_t>(knob("TPU", 1024))
+#define gpu_group_size static_cast<std::uint64_t>(knob("GROUP", 64))
+constexpr std::uint64_t largest_arena = 16 * mebibyte;
+
+/// The most that one of the buffers which do not grow with the chunk may take.
+std::uint64_t share_of(const MemoryLimits& limits, std::uint64_t parts) {
+    return std::min(limits.buffer_bytes / 2, limits.total_bytes / parts);
+}
+
+std::uint64_t group_size_for(const Device& device, std::uint64_t threads) {
+    if (device.is_cpu) {
+        return 1;
+    }
+    // Few threads are spread over more compute units, in groups of one warp.
+    const auto wanted = threads >= gpu_group_size * device.compute_units ? gpu_group_size : 32;
+    return std::gcd(threads, std::min(wanted, device.max_work_group_size));
+}
+
+void choose_threads(Layout& layout, const Resources& resources, const DeviceScene& tables, std::uint64_t photons) {
+    const Device& device = resources.device;
+    SimulationPlan& plan = layout.plan;
+    plan.filling_threads = device.compute_units * (device.is_cpu ? 1 : gpu_threads_per_unit);
+    plan.threads = resources.threads.value_or(plan.filling_threads);
+    if (plan.threads == 0 || plan.threads > most_threads) {
+        throw InputError("--threads: {} is not from 1 to {}", plan.threads, most_threads);
+    }
+    const auto worker_bytes =
+        layout.lanes * tables.slot_bytes() + sizeof(kernel::Worker) + layout.pattern_sums * sizeof(kernel::Sum);
+    const auto affordable = share_of(resources.limits, 5) / worker_bytes;
+    plan.active_threads =
+        std::max<std::uint64_t>(1, std::min({plan.threads, affordable, divide_up(photons, layout.lanes)}));
+    layout.group_size = group_size_for(device, plan.threads);
+}
+
+std::uint64_t arena_bytes_for(const MemoryLimits& limits, const Scene& scene, const DeviceScene& tables) {
+    const std::uint64_t harvested_run = (1 + words_per_value * kernel::HARVEST_RUN) * word_bytes;
+    const auto least = Arena::header_bytes + std::max(tables.slot_bytes(), scene.recording.volume ? harvested_run : 0);
+    return std::max(least, std::min(largest_arena, share_of(limits, 10)) / word_bytes * word_bytes);
+}
+
+/// Copies of the cells near the source spare its photons from queueing for a few addresses.
+struct HotCopies {
+    std::uint64_t copies = 0;
+    std::uint64_t bytes = 0;
+};
+
+HotCopies hot_copies_for(const Resources& resources, const Layout& layout) {
+    const Device& device = resources.device;
+    const auto groups = divide_up(layout.plan.active_threads, layout.group_size);
+    const auto copies = std::min<std::uint64_t>(groups, knob("COPIES", device.is_cpu ? device.compute_units : 16)) - 1;
+    const auto wanted = copies * knob("HOTK", 1024) * kibibyte;
+    return {copies, std::min(wanted, std::min(resources.limits.buffer_bytes, resources.limits.total_bytes) / 16)};
+}
+
+ChunkJob chunk_job(const Layout& layout, const Scene& scene, const DeviceScene& tables, std::uint64_t hot_bytes) {
+    const Volume& volume = scene.volume;
+    ChunkJob job{.axes = {{volume.size[0], 2}, {volume.size[1], 2}, {volume.size[2], 2}},
+                 .buffers = {{label_bytes(scene), 3, most_voxels}},
+                 .fixed_buffers = tables.table_bytes()};
+    for (const auto* property : {&volume.mua, &volume.mus, &volume.g, &volume.n}) {
+        if (!property->empty()) {
+            job.buffers.push_back({sizeof(float), 3});
+        }
+    }
+    if (!volume.mixtures.empty()) {
+        job.buffers.push_back({sizeof(kernel::MixedVoxel), 3});
+    }
+    if (scene.recording.volume) {
+        const FieldShape shape = field_shape(scene);
+        const auto words = checked_product({words_per_value, shape.patterns, shape.sources});
+        job.axes.push_back({shape.gates});
+        job.buffers.push_back({words * word_bytes, 4, (most_tally_words - hot_bytes / word_bytes) / words});
+    }
+    const auto workers = layout.plan.active_threads;
+    job.fixed_buffers.insert(job.fixed_buffers.end(),
+                             {sizeof(kernel::Status), layout.arena_bytes, layout.inbox_photons * tables.slot_bytes(),
+                              workers * layout.lanes * tables.slot_bytes(), workers * sizeof(kernel::Worker),
+                              workers * layout.pattern_sums * sizeof(kernel::Sum)});
+    return job;
+}
+
+void shape_window(Layout& layout, const Scene& scene) {
+    auto& shape = layout.plan.chunk.shape;
+    shape.resize(4, scene.gates.count);
+    kernel::Window& window = layout.window;
+    window.size = {static_cast<int>(shape[0]), static_cast<int>(shape[1]), static_cast<int>(shape[2]),
+                   static_cast<int>(shape[3])};
+    window.row = shape[0] + 2;
+    window.plane = window.row * (shape[1] + 2);
+    window.voxels = window.plane * (shape[2] + 2);
+}
+
+void shape_tally(Layout& layout, const Scene& scene, const HotCopies& hot) {
+    const FieldShape shape = field_shape(scene);
+    kernel::TallyLayout& tally = layout.tally;
+    tally.patterns = shape.patterns;
+    tally.cells = scene.recording.volume ? layout.window.voxels * layout.window.size.gate * shape.sources : 0;
+    if (hot.copies > 0) {
+        tally.hot_cells = std::min<std::uint64_t>(tally.cells, hot.bytes / (hot.copies * shape.patterns * word_bytes));
+        tally.hot_copies = hot.copies;
+    }
+    ChunkPlan& chunk = layout.plan.chunk;
+    chunk.device_bytes += std::uint64_t{tally.hot_cells} * tally.hot_copies * tally.patterns * word_bytes;
+    chunk.largest_buffer_bytes = std::max(chunk.largest_buffer_bytes, layout.tally_words() * word_bytes);
+}
+
+std::uint64_t volume_bytes(const Volume& volume) {
+    const auto labels = std::visit([](const auto& values) { return std::span(values).size_bytes(); }, volume.labels);
+    const auto properties = volume.mua.size() + volume.mus.size() + volume.g.size() + volume.n.size();
+    return labels + properties * sizeof(float) + volume.mixtures.size() * sizeof(Mixture);
+}
+
+}  // namespace
+
+std::uint64_t Layout::tally_words() const {
+    return (words_per_value * tally.cells + std::uint64_t{tally.hot_cells} * tally.hot_copies) * tally.patterns;
+}
+
+Layout lay_out(const Resources& resources, const Scene& scene, const DeviceScene& tables, std::uint64_t photons) {
+    Layout layout{.lanes = resources.lanes};
+    layout.pattern_sums = scene.source.pattern_count > 1 ? scene.source.pattern_count : 0;
+    choose_threads(layout, resources, tables, photons);
+    layout.arena_bytes = arena_bytes_for(resources.limits, scene, tables);
+
+    // The hot copies follow the tallies in their buffer, so the planner gets what they leave.
+    const HotCopies hot = scene.recording.volume ? hot_copies_for(resources, layout) : HotCopies{};
+    const MemoryLimits rest{resources.limits.buffer_bytes - hot.bytes, resources.limits.total_bytes - hot.bytes};
+    layout.plan.chunk = plan_chunks(rest, chunk_job(layout, scene, tables, hot.bytes));
+    if (layout.chunked()) {
+        layout.inbox_photons = (layout.arena_bytes - Arena::header_bytes) / tables.slot_bytes();
+        layout.plan.chunk = plan_chunks(rest, chunk_job(layout, scene, tables, hot.bytes));
+    }
+    shape_window(layout, scene);
+    shape_tally(layout, scene, hot);
+
+    const auto values = scene.recording.volume ? field_shape(scene).cell_count() : 0;
+    layout.plan.host_bytes = checked_sum({volume_bytes(scene.volume), checked_product({values, sizeof(std::int64_t)})});
+    return layout;
+}
+
+Resources resources_of(const Context& context, const Tuning& tuning) {
+    return {context.device(), context.limits(), context.options().threads, lane_count(context.device(), tuning)};
+}
+
+SimulationPlan plan_simulation(const Context& context, const Scene& scene, const Tuning& tuning) {
+    return lay_out(resources_of(context, tuning), scene, DeviceScene(scene), scene.photons).plan;
+}
+
+std::uint32_t largest_unchunked_cube(const Device& device, const MemoryLimits& limits) {
+    // Planning reads the volume's size and never its labels.
+    Scene cube{.media = {Medium{}, Medium{}}};
+    const Resources resources{device, limits, std::nullopt, lane_count(device, {})};
+    const auto fits = [&](std::uint32_t edge) {
+        cube.volume.size = {edge, edge, edge};
+        try {
+            return !lay_out(resources, cube, DeviceScene(cube), cube.photons).chunked();
+        } catch (const MemoryError&) {
+            return false;
+        }
+    };
+    std::uint32_t edge = 0;
+    for (std::uint32_t step = 1U << 11; step > 0; step /= 2) {
+        edge += fits(edge + step) ? step : 0;
+    }
+    return edge;
+}
+
+}  // namespace mcxcl

@@ -1,0 +1,54 @@
+#include "pacing.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "experiment.hpp"
+
+namespace mcxcl {
+
+namespace {
+
+/// The geometric mean of the tissue's scattering per voxel edge, from a sample of the voxels.
+double typical_scattering(const Scene& scene) {
+    const Volume& volume = scene.volume;
+    const std::uint64_t voxels = volume.voxel_count();
+    constexpr int samples = 4096;
+    double sum = 0;
+    int count = 0;
+    for (int sample = 0; sample < samples; ++sample) {
+        // Steps of the golden ratio fall in no pattern with the rows of the grid.
+        const double fraction = std::fmod(sample * std::numbers::phi, 1.0);
+        const auto voxel = static_cast<std::uint64_t>(fraction * static_cast<double>(voxels));
+        if (const auto label = volume.label(voxel); label != 0) {
+            const double mus = volume.mus.empty() ? scene.media[label].mus : volume.mus[voxel];
+            sum += std::log(mus * scene.voxel_size + 0.05);
+            ++count;
+        }
+    }
+    return count == 0 ? 1 : std::exp(sum / count);
+}
+
+}  // namespace
+
+void choose_rhythm(kernel::Job& job, const Scene& scene, const Device& device) {
+    // An isotropic ray meets 1.5 faces per voxel edge.
+    const double scatters_per_face = typical_scattering(scene) / 1.5;
+    const auto turns = [](double wanted) {
+        return static_cast<kernel::Word>(std::clamp(std::round(wanted), 1.0, 8.0));
+    };
+    job.scatters_per_pass = knob("M", turns(std::sqrt(scatters_per_face)));
+    job.advances_per_pass = knob("N", turns(1.5 / std::sqrt(scatters_per_face)));
+    const double turns_per_round = device.is_cpu ? 6 : 12;
+    job.passes = knob("K", turns(turns_per_round / (job.scatters_per_pass + job.advances_per_pass)));
+}
+
+void LaunchLength::observe(std::uint32_t rounds, double seconds, bool saturated) {
+    const double fitting = rounds * std::min(seconds_ / seconds, 16.0);
+    if (seconds > seconds_ || (saturated && fitting > rounds_)) {
+        rounds_ = std::clamp(fitting, 1.0, 1e9);
+    }
+}
+
+}  // namespace mcxcl

@@ -1,0 +1,226 @@
+#include "scheduler.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <utility>
+
+#include "experiment.hpp"
+#include "host_memory.hpp"
+#include "kernel_source.hpp"
+#include "sizes.hpp"
+
+namespace mcxcl {
+
+using kernel::Place;
+using kernel::Word;
+
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+double seconds_since(Clock::time_point start) {
+    return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+/// The voxel nearest to the first source, in the first gate that it can light.
+Place source_place(const DeviceScene& tables) {
+    const auto& position = tables.emitters.front().position;
+    const auto voxel = [](float coordinate, int size) {
+        return static_cast<int>(std::clamp(coordinate, 0.0F, static_cast<float>(size - 1)));
+    };
+    const Place& grid = tables.job.grid;
+    return {voxel(position[0], grid.x), voxel(position[1], grid.y), voxel(position[2], grid.z),
+            std::clamp(tables.job.first_gate, 0, grid.gate - 1)};
+}
+
+/// Where the hot cells start, so that they lie about the source, in the window's first gate.
+Word first_hot_cell(const kernel::Job& job, Place source) {
+    const kernel::Window& window = job.window;
+    const std::int64_t z = std::clamp(source.z - window.origin.z, 0, window.size.z - 1) + 1;
+    const std::int64_t y = std::clamp(source.y - window.origin.y, 0, window.size.y - 1) + 1;
+    const std::int64_t centred = z * window.plane + y * window.row - job.tally.hot_cells / 2;
+    return std::min<std::int64_t>(std::max<std::int64_t>(centred, window.plane), job.tally.cells - job.tally.hot_cells);
+}
+
+void check_fault(const kernel::Status& status, const Scene& scene) {
+    if (status.fault == kernel::FAULT_SOURCE_MISSES) {
+        throw InputError(
+            "Optode.Source: the {} source puts no light into the tissue; Pos and Dir must lead to a voxel whose label "
+            "is not 0, with a weight above MinEnergy, in more than 1 draw of 10000",
+            scene.source.type);
+    }
+    if (status.fault == kernel::FAULT_SOURCE_WEIGHT) {
+        throw InputError("Optode.Source: the {} source scales a weight by a factor that is not from 0 to 60",
+                         scene.source.type);
+    }
+}
+
+}  // namespace
+
+Scheduler::Scheduler(Context& context, const Scene& scene, const Tuning& tuning, std::uint64_t photons,
+                     Progress progress)
+    : scene_(scene),
+      progress_(std::move(progress)),
+      tables_(scene),
+      layout_(lay_out(resources_of(context, tuning), scene, tables_, photons)),
+      engine_(context, scene, tables_, layout_, tuning),
+      parking_(layout_.window.size, tables_.job.grid, tables_.slot_bytes() / sizeof(Word)),
+      length_(tuning.launch_seconds),
+      job_(tables_.job),
+      claim_size_(knob("CLAIM", layout_.lanes)),
+      parking_limit_(std::max(16 * mebibyte, std::min(layout_.plan.host_bytes / 12, available_host_memory() / 8))) {
+    choose_rhythm(job_, scene, context.device());
+    job_.workers = layout_.plan.active_threads;
+    job_.chunked = layout_.chunked();
+    job_.tally = layout_.tally;
+    job_.window = layout_.window;
+    show_window(window_around(source_place(tables_), job_.window.size, job_.grid));
+}
+
+Result Scheduler::run(PhotonRange range) {
+    const auto start = Clock::now();
+    result_ = {.weight_unit = tables_.weight_unit,
+               .field_unit = tables_.field_unit,
+               .field = Field(scene_.recording.volume ? field_shape(scene_).cell_count() : 0),
+               .detections = {.columns = static_cast<std::uint32_t>(job_.columns.count)},
+               .trajectories = {.columns = trajectory_columns}};
+    // A segment's photons are numbered in 32 bits, and one work-item's share of them cannot overflow its ledger.
+    const auto longest = std::min<std::uint64_t>(1U << 31, std::uint64_t{job_.workers} << 24);
+    while (result_.photons < range.count) {
+        run_segment({range.first + result_.photons, std::min(longest, range.count - result_.photons)});
+    }
+    const auto mid = Clock::now();
+    engine_.harvest(job_, result_.field);
+    const auto harvest = seconds_since(mid);
+    result_.detections.sort();
+    prune_trajectories();
+    statistics_.seconds += seconds_since(start);
+    if (knob("TIMES", 0))
+        fmt::print("TIMES total {:.1f} harvest {:.1f} sort {:.1f} launches {} loads {} parked {} m {} n {} k {}\n",
+                   statistics_.seconds * 1e3, harvest * 1e3, (seconds_since(mid) - harvest) * 1e3, statistics_.launches,
+                   statistics_.chunk_loads, statistics_.parked_photons, job_.scatters_per_pass, job_.advances_per_pass,
+                   job_.passes);
+    return std::move(result_);
+}
+
+void Scheduler::run_segment(PhotonRange segment) {
+    job_.first_photon = segment.first;
+    segment_photons_ = segment.count;
+    handed_out_ = 0;
+    job_.traced_photons = segment_photons_;
+    prune_trajectories();
+    const Place home = window_around(source_place(tables_), job_.window.size, job_.grid);
+    while (handed_out_ < segment_photons_ || parking_.bytes() > 0) {
+        const bool launching = handed_out_ < segment_photons_ && parking_.bytes() <= parking_limit_ / 4;
+        show_window(launching ? home : parking_.busiest_window());
+        resume_waiting();
+        if (launching) {
+            launch_new();
+        }
+        // Photons in flight hold indices into this window, so all must end or leave it before the next.
+        job_.tickets = job_.first_ticket = 0;
+        while (in_flight_) {
+            launch(length_.rounds());
+        }
+    }
+    engine_.collect_ledger(result_);
+    result_.photons += segment.count;
+}
+
+void Scheduler::show_window(Place origin) {
+    Place& shown = job_.window.origin;
+    const bool first = statistics_.chunk_loads == 0;
+    const bool same_voxels = !first && origin.x == shown.x && origin.y == shown.y && origin.z == shown.z;
+    if (same_voxels && origin.gate == shown.gate) {
+        return;
+    }
+    if (!first) {
+        engine_.harvest(job_, result_.field);
+    }
+    shown = origin;
+    job_.tally.hot_first = first_hot_cell(job_, source_place(tables_));
+    if (!same_voxels) {
+        engine_.load_voxels(job_);
+    }
+    ++statistics_.chunk_loads;
+}
+
+void Scheduler::resume_waiting() {
+    const auto slots = parking_.take(job_.window.origin);
+    const std::size_t slot_words = tables_.slot_bytes() / sizeof(Word);
+    job_.resuming = 1;
+    job_.tickets_per_claim = 1;
+    for (std::span rest(slots); !rest.empty();) {
+        const auto batch = rest.first(std::min<std::size_t>(rest.size(), layout_.inbox_photons * slot_words));
+        rest = rest.subspan(batch.size());
+        engine_.fill_inbox(batch);
+        job_.tickets = batch.size() / slot_words;
+        for (job_.first_ticket = 0; job_.first_ticket < job_.tickets;) {
+            // Short launches, so that work-items do not idle long after the inbox has run out.
+            launch(divide_up(length_.rounds(), 16));
+        }
+    }
+}
+
+void Scheduler::launch_new() {
+    job_.resuming = 0;
+    job_.tickets_per_claim = claim_size_;
+    job_.first_ticket = handed_out_;
+    job_.tickets = segment_photons_;
+    while (handed_out_ < segment_photons_ && parking_.bytes() < parking_limit_) {
+        launch(length_.rounds());
+        handed_out_ = job_.first_ticket;
+    }
+}
+
+void Scheduler::launch(std::uint32_t rounds) {
+    const auto start = Clock::now();
+    job_.rounds = rounds;
+    engine_.launch(job_);
+    const kernel::Status status = engine_.wait();
+    ++statistics_.launches;
+    check_fault(status, scene_);
+    job_.first_ticket += std::min(status.tickets_taken, job_.tickets - job_.first_ticket);
+    in_flight_ = status.busy_workers > 0;
+    length_.observe(rounds, seconds_since(start), job_.first_ticket < job_.tickets && status.blocked_workers == 0);
+
+    engine_.arena().drain([this](std::span<const Word> records) { sort_records(records); });
+    if (result_.trajectories.rows() / 2 > scene_.recording.trajectory_points) {
+        prune_trajectories();
+    }
+    if (status.tally_nearly_full != 0) {
+        engine_.harvest(job_, result_.field);
+    }
+    if (progress_) {
+        progress_(result_.photons + std::max(handed_out_, job_.resuming != 0 ? 0 : job_.first_ticket));
+    }
+}
+
+void Scheduler::sort_records(std::span<const Word> records) {
+    constexpr std::size_t header_words = sizeof(kernel::RowHeader) / sizeof(Word);
+    while (!records.empty()) {
+        std::size_t words = tables_.slot_bytes() / sizeof(Word);
+        if (records[0] == kernel::RECORD_PARKED) {
+            parking_.add(records.first(words));
+            ++statistics_.parked_photons;
+        } else {
+            PhotonTable& table = records[0] == kernel::RECORD_DETECTED ? result_.detections : result_.trajectories;
+            table.append(job_.first_photon + records[1], records.subspan(header_words, table.columns));
+            words = header_words + table.columns;
+        }
+        records = records.subspan(words);
+    }
+}
+
+/// Keeps the points of the lowest photon numbers, and stops tracing the photons that can no longer be among them.
+void Scheduler::prune_trajectories() {
+    PhotonTable& points = result_.trajectories;
+    points.sort();
+    points.truncate(scene_.recording.trajectory_points);
+    if (points.rows() > 0 && points.rows() == scene_.recording.trajectory_points) {
+        job_.traced_photons = std::max(points.photons.back() + 1, job_.first_photon) - job_.first_photon;
+    }
+}
+
+}  // namespace mcxcl
