@@ -152,12 +152,23 @@ void Field::add(Field&& other) {
 
 void Field::read(std::uint64_t first, std::span<double> values, std::uint64_t stride) const {
     const double unit = std::ldexp(1.0, -fraction_bits);
-    for (auto value = values.begin(); value != values.end();) {
+    while (!values.empty()) {
         const Page* page = pages_->find(first / page_cells);
-        const auto page_end = (first / page_cells + 1) * page_cells;
-        for (; first < page_end && value != values.end(); first += stride) {
-            *value++ = page == nullptr ? 0 : page->at(first % page_cells).value() * unit;
+        const auto cell = first % page_cells;
+        const auto part = values.first(std::min<std::uint64_t>(values.size(), divide_up(page_cells - cell, stride)));
+        if (page == nullptr) {
+            std::ranges::fill(part, 0.0);
+        } else if (page->high.find() == nullptr) {
+            for (std::size_t index = 0; index < part.size(); ++index) {
+                part[index] = static_cast<double>(page->low[cell + index * stride]) * unit;
+            }
+        } else {
+            for (std::size_t index = 0; index < part.size(); ++index) {
+                part[index] = page->at(cell + index * stride).value() * unit;
+            }
         }
+        first += part.size() * stride;
+        values = values.subspan(part.size());
     }
 }
 

@@ -36,17 +36,19 @@ OutputVolume::OutputVolume(const Scene& scene, const Result& result)
 
 void OutputVolume::read(std::uint64_t first, std::span<float> values, bool one_pattern) const {
     const std::uint64_t stride = one_pattern ? shape_.patterns : 1;
+    const std::size_t cycle = shape_.patterns / stride;
     std::array<double, 1024> block{};
-    auto pattern = first % shape_.patterns;
     for (std::size_t done = 0; done < values.size(); done += block.size()) {
         const auto sums = std::span(block).first(std::min(block.size(), values.size() - done));
-        result_.field.read(first + done * stride, sums, stride);
-        for (std::size_t index = 0; index < sums.size(); ++index) {
-            const double raw = sums[index] * result_.field_unit;
-            const bool unscaled = raw == 0 || (raw_reflectance_ && raw < 0);
-            values[done + index] = static_cast<float>(unscaled ? raw : raw * normalizers_[pattern]);
-            if (stride != shape_.patterns) {
-                pattern = pattern + 1 == shape_.patterns ? 0 : pattern + 1;
+        const auto cell = first + done * stride;
+        result_.field.read(cell, sums, stride);
+        for (std::size_t start = 0; start < std::min(cycle, sums.size()); ++start) {
+            const double scale = normalizers_[(cell + start) % shape_.patterns];
+            const double negative_scale = raw_reflectance_ ? 1 : scale;
+            for (auto index = start; index < sums.size(); index += cycle) {
+                const double raw = sums[index] * result_.field_unit;
+                // Adding zero turns -0 into 0, which is what untouched cells are written as.
+                values[done + index] = static_cast<float>(raw * (raw < 0 ? negative_scale : scale) + 0.0);
             }
         }
     }

@@ -57,8 +57,9 @@ TEST_CASE_METHOD(OutputFixture, "Each pattern is normalised by its own energy") 
     scene.source.pattern_count = 2;
     scene.recording = {.quantity = Quantity::energy};
     resize({2, 1, 1});
-    result.pattern_ledger[0][0] = WideInteger::shifted(2, Result::ledger_fraction_bits);
-    result.pattern_ledger[1][0] = WideInteger::shifted(8, Result::ledger_fraction_bits);
+    scene.source.patterns = {1, 4};
+    result.ledger.launched = WideInteger::shifted(8, Result::ledger_fraction_bits);
+    result.field_unit = 4;
     for (std::uint64_t cell = 0; cell < 4; ++cell) {
         deposit(cell, 1);
     }

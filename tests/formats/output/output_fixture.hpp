@@ -85,7 +85,7 @@ struct OutputFixture {
     void resize(Extent size) {
         scene.volume.size = size;
         result.field = Field(field_shape(scene).cell_count());
-        result.pattern_ledger.resize(scene.source.pattern_count);
+        scene.source.patterns.assign(scene.source.pattern_count, 1);
     }
 
     void deposit(std::uint64_t cell, std::int64_t amount) {
