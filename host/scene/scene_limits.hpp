@@ -1,0 +1,39 @@
+// The values that a scene may hold. The bounds lie far beyond real use, where 32-bit floats stop following a photon.
+#pragma once
+
+#include <string>
+
+#include "volume.hpp"
+
+namespace mcxcl {
+
+struct Interval {
+    double least = 0;
+    double most = 0;
+
+    /// False for NaN.
+    [[nodiscard]] constexpr bool contains(double value) const { return value >= least && value <= most; }
+    /// "from 0 to 1"
+    [[nodiscard]] std::string text() const;
+    /// Throws InvalidValue unless the value is inside.
+    void require(const std::string& key, double value) const;
+};
+
+namespace allowed {
+
+inline constexpr Interval axis_length{1, longest_axis};
+inline constexpr Interval coordinate{-1e7, 1e7};   ///< voxels
+inline constexpr Interval voxel_size{1e-6, 1e6};   ///< mm
+inline constexpr Interval optical_depth{0, 1e6};   ///< mua or mus times the voxel edge
+inline constexpr Interval cosine{-1, 1};           ///< also of g
+inline constexpr Interval index{0.0625, 16};       ///< of refraction
+inline constexpr Interval time{0, 1e6};            ///< s
+inline constexpr Interval gate_width{1e-18, 1e6};  ///< s
+inline constexpr Interval gate_count{1, 1 << 24};  ///< floats count no further
+inline constexpr Interval weight{1e-20, 1e20};     ///< in size, of a source with its pattern
+inline constexpr Interval photons{1, 1e15};
+inline constexpr Interval optode_count{0, 65535};  ///< a record holds detector + 65536 source
+
+}  // namespace allowed
+
+}  // namespace mcxcl

@@ -1,0 +1,28 @@
+// What makes a scene valid. Messages name values by their keys in MCX's JSON, which is how users know them.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "invalid_value.hpp"
+#include "scene.hpp"
+
+namespace mcxcl {
+
+/// Throws InvalidValue for the first value that cannot be simulated. Returns what is legal but probably a mistake.
+Warnings validate(const Scene& scene, std::span<const std::string> source_types);
+
+/// The part of `validate` that concerns the source.
+void validate_source(const Scene& scene, std::span<const std::string> source_types);
+
+/// The cells of one pattern, as an emitter's parameters give them; 0 if this type of source takes no pattern.
+std::uint64_t pattern_cells(const std::string& source_type, const Emitter& emitter);
+
+/// Whether a photon could leave the tissue within the detector's sphere.
+bool touches_surface(const Volume& volume, const Detector& detector);
+
+/// "(3, 0, 7)"
+std::string voxel_name(const Extent& size, std::uint64_t voxel);
+
+}  // namespace mcxcl
