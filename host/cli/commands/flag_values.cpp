@@ -59,12 +59,6 @@ std::optional<double> unit_bytes(std::string_view unit) {
 
 }  // namespace
 
-std::string lower_case(std::string_view text) {
-    std::string lower(text);
-    std::transform(lower.begin(), lower.end(), lower.begin(), [](unsigned char c) { return std::tolower(c); });
-    return lower;
-}
-
 std::uint64_t parse_count(std::string_view flag, std::string_view text, std::uint64_t least, std::uint64_t most) {
     const auto count = exact_count(lower_case(text));
     if (!count || *count < least || *count > most) {

@@ -5,9 +5,9 @@
 #include <string>
 #include <string_view>
 
-namespace mcxcl {
+#include "letter_case.hpp"
 
-std::string lower_case(std::string_view text);
+namespace mcxcl {
 
 /// A whole number such as 20000, 2e4 or 2.5e6, exact over all 64 bits.
 std::uint64_t parse_count(std::string_view flag, std::string_view text, std::uint64_t least = 0,

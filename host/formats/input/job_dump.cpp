@@ -1,0 +1,137 @@
+#include <cmath>
+
+#include "input_text.hpp"
+#include "jdata_writer.hpp"
+#include "job_reader.hpp"
+
+namespace mcxcl {
+
+namespace {
+
+using OrderedJson = nlohmann::ordered_json;
+
+/// A number as people write it: whole ones without a point, and those that JSON lacks by JData's names.
+OrderedJson spelled_number(double number) {
+    if (std::isnan(number)) {
+        return "_NaN_";
+    }
+    if (std::isinf(number)) {
+        return number > 0 ? "_Inf_" : "-_Inf_";
+    }
+    const bool is_whole = number == std::trunc(number) && std::abs(number) <= 1e15;
+    return is_whole && !(number == 0 && std::signbit(number)) ? OrderedJson(static_cast<std::int64_t>(number))
+                                                              : OrderedJson(number);
+}
+
+/// A normalised value in its usual written form, with members in the order of their declaration.
+OrderedJson written_form(const Json& value, const Setting& setting) {
+    if (value.is_object() && !setting.members.empty()) {
+        auto object = OrderedJson::object();
+        for (const auto& member : setting.members) {
+            if (value.contains(member.key) && (member.type != ValueType::anything || member.key == "Name")) {
+                object[std::string(member.key)] = written_form(value[member.key], member);
+            }
+        }
+        return object;
+    }
+    if (value.is_array()) {
+        auto list = OrderedJson::array();
+        for (const auto& entry : value) {
+            list.push_back(written_form(entry, setting));
+        }
+        return setting.type == ValueType::rows && list.size() == 1 && list[0].is_array() ? list[0] : list;
+    }
+    if (setting.type == ValueType::level && value <= 1) {
+        return value == 1;
+    }
+    return value.is_number() ? spelled_number(value) : OrderedJson(value);
+}
+
+Json float_list(std::span<const float> values) {
+    auto list = Json::array();
+    for (const float value : values) {
+        list.push_back(shortest_decimal(value));
+    }
+    return list;
+}
+
+/// Positions are written from the grid's corner, so the dump does not depend on OriginType.
+void restate_optodes(const Scene& scene, Json& optode) {
+    auto& source = optode["Source"];
+    for (const auto* key : {"Pos", "Dir", "Param1", "Param2", "Weight", "Pattern"}) {
+        source.erase(key);
+    }
+    source["Type"] = scene.source.type;
+    source["SrcNum"] = scene.source.pattern_count;
+    for (const auto& emitter : scene.source.emitters) {
+        auto& position = source["Pos"].emplace_back(float_list(emitter.position));
+        if (emitter.weight != 1 || scene.source.emitters.size() > 1) {
+            position.push_back(shortest_decimal(emitter.weight));
+        }
+        source["Dir"].emplace_back(float_list(emitter.direction)).push_back(shortest_decimal(emitter.focal_length));
+        source["Param1"].push_back(float_list(emitter.param1));
+        source["Param2"].push_back(float_list(emitter.param2));
+    }
+    optode["Detector"] = Json::array();
+    for (const auto& detector : scene.detectors) {
+        optode["Detector"].push_back(
+            {{"Pos", float_list(detector.position)}, {"R", shortest_decimal(detector.radius)}});
+    }
+}
+
+void restate_domain(const Job& job, Json& domain) {
+    for (const auto* key : {"VolumeFile", "RowMajor", "Step"}) {
+        domain.erase(key);
+    }
+    domain["LengthUnit"] = job.scene.voxel_size;
+    domain["Dim"] = job.scene.volume.size;
+    if (!job.dump->records) {
+        domain["MediaFormat"] = std::array{"byte", "short", "integer"}.at(job.scene.volume.labels.index());
+    }
+    if (const auto& placement = job.output.placement) {
+        domain["Affine"] = placement->affine;
+        domain["AffineSpace"] = placement->space;
+    }
+}
+
+Json restated_settings(const Job& job) {
+    auto settings = job.dump->settings;
+    auto& session = settings["Session"];
+    session["ID"] = job.output.id;
+    session["RNGSeed"] = job.scene.seed;
+    session["OutputType"] = lower_case(session["OutputType"].get<std::string>().substr(0, 1));
+    settings["Forward"]["Dt"] = job.scene.gates.width;
+    restate_domain(job, settings["Domain"]);
+    restate_optodes(job.scene, settings["Optode"]);
+    settings["Shapes"] = job.dump->shapes;
+    return settings;
+}
+
+}  // namespace
+
+void dump_job(const Job& job, std::ostream& stream) {
+    auto tree = written_form(restated_settings(job), scene_settings());
+    tree["Domain"]["OriginType"] = 1;
+    JDataWriter writer(job.output.compression);
+    if (const auto& patterns = job.scene.source.patterns; !patterns.empty()) {
+        tree["Optode"]["Source"]["Pattern"] = writer.embed(float_array(patterns, {patterns.size()}, false));
+    }
+    std::vector<std::uint8_t> z_fastest;
+    if (const auto& records = job.dump->records) {
+        const auto& size = records->size;
+        z_fastest = reverse_axes(records->values.bytes, {size[2], size[1], size[0]});
+        JDataArray array{names_of(records->values.element).jdata,
+                         {size[0], size[1], size[2]},
+                         false,
+                         source_of(std::as_bytes(std::span(z_fastest)))};
+        if (records->channels > 1) {
+            array.shape.push_back(records->channels);
+        }
+        tree["Shapes"] = writer.embed(std::move(array));
+    } else if (job.dump->shapes.is_null()) {
+        tree["Shapes"] = writer.embed(label_array(job.scene.volume));
+    }
+    writer.write_text(tree, stream);
+}
+
+}  // namespace mcxcl

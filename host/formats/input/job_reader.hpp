@@ -1,0 +1,45 @@
+// The steps from normalised settings to a job.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "job.hpp"
+#include "layered_settings.hpp"
+#include "numeric_array.hpp"
+
+namespace mcxcl {
+
+/// What a dump needs that the scene no longer tells.
+struct JobDump {
+    Json settings;
+    Json shapes;                          ///< all commands, if they alone make the volume
+    std::optional<VoxelRecords> records;  ///< the voxels, unless they are labels
+};
+
+/// The state that the steps share.
+struct JobReader {
+    const JobRequest& request;
+    LayeredSettings settings;
+    Job job;
+    JobDump dump;
+    std::filesystem::path volume_file;
+
+    [[nodiscard]] const Json& operator[](std::string_view path) const { return value_at(settings.tree, path); }
+    [[nodiscard]] bool counts_from_one() const { return (*this)["Domain.OriginType"] == 0; }
+
+    /// The file that the text at `path` names: under --root if `use_root`, in the working folder, or beside the scene.
+    [[nodiscard]] std::filesystem::path find_file(const std::string& path, bool use_root) const;
+    void warn(const std::string& path, std::string_view text);
+};
+
+/// Throws InvalidValue for what MCX can do and this program cannot yet. The values need not be normalised.
+void refuse_unsupported(const Json& tree);
+
+/// Each fills its part of the job. The domain comes last: it is the slowest, and it corrects the other two.
+void read_session(JobReader& reader);
+void read_optodes(JobReader& reader);
+void read_domain(JobReader& reader);
+
+}  // namespace mcxcl
