@@ -1,0 +1,37 @@
+// The flags of a simulation.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "context.hpp"
+#include "invalid_value.hpp"
+
+namespace mcxcl {
+
+/// A word that is no flag, a flag without its value, or flags that contradict each other.
+class UsageError : public InputError {
+public:
+    using InputError::InputError;
+};
+
+struct CommandLine {
+    /// The last value of each flag given, by its long name. An optional word that was left out is empty.
+    std::map<std::string, std::string> values;
+    DeviceOptions device;
+    Warnings warnings;
+
+    [[nodiscard]] bool has(const std::string& flag) const { return values.contains(flag); }
+    [[nodiscard]] std::optional<std::string> value(const std::string& flag) const;
+    /// For flags that take 0 or 1.
+    [[nodiscard]] bool is_on(const std::string& flag) const;
+};
+
+/// `words` are those after the program's name.
+CommandLine parse_command_line(std::span<const std::string> words);
+
+std::string help_text();
+
+}  // namespace mcxcl

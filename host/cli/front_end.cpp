@@ -1,0 +1,105 @@
+#include "front_end.hpp"
+
+#include <algorithm>
+#include <iostream>
+
+#include "command_line.hpp"
+#include "commands.hpp"
+#include "console.hpp"
+#include "input_text.hpp"
+#include "simulation_command.hpp"
+#include "version.hpp"
+
+namespace mcxcl {
+
+namespace {
+
+/// MCX's numbers where it has one. The exit status is the number modulo 256.
+enum Failure : int { bad_value = -1, bad_option_or_file = -2, no_memory = -3, device_failure = -5, other_failure = -6 };
+
+void print_version() {
+    const auto number = version();
+    const auto major = number.substr(0, number.find('.'));
+    const auto rest = number.substr(major.size() + 1);
+    fmt::print("MCX Revision:\tmcx-cl\nVersion:\t{}\nMajor:\t\t{}\nMinor:\t\t{}\n", number, major,
+               rest.substr(0, rest.find('.')));
+}
+
+void print_kernels(const std::filesystem::path& folder) {
+    std::vector<std::filesystem::path> files(std::filesystem::recursive_directory_iterator(folder), {});
+    std::ranges::sort(files);
+    for (const auto& file : files) {
+        if (file.extension() == ".cl") {
+            fmt::print("// {}\n{}\n", file.string(), read_text(file));
+        }
+    }
+}
+
+/// Returns false if the command line asks for a simulation instead.
+bool print_information(const CommandLine& line) {
+    if (line.has("help")) {
+        fmt::print("{}", help_text());
+    } else if (line.has("version")) {
+        print_version();
+    } else if (line.has("listgpu")) {
+        print_devices();
+    } else if (line.has("schema")) {
+        write_scene_schema(std::cout);
+    } else if (line.is_on("showkernel")) {
+        print_kernels(find_kernel_directory(line.device.kernel_directory));
+    } else if (line.value("lang") == "") {
+        fmt::print("\ten\n");
+    } else if (line.value("bench") == "") {
+        for (const auto name : benchmark_names) {
+            fmt::print("\t{}\n", name);
+        }
+    } else {
+        return false;
+    }
+    return true;
+}
+
+int run_words(int argc, const char* const* argv, Console& console) {
+    if (const auto status = run_command(argc, argv)) {
+        return *status;
+    }
+    std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
+    if (words.empty()) {
+        words.emplace_back("--help");
+    }
+    const auto line = parse_command_line(words);
+    if (!print_information(line)) {
+        run_simulation(line, console);
+    }
+    console.finish();
+    return 0;
+}
+
+}  // namespace
+
+int run_program(int argc, const char* const* argv) noexcept {
+    Console console;
+    const auto fail = [&](Failure failure, const char* message) {
+        console.error(failure, message);
+        return failure + 256;
+    };
+    try {
+        return run_words(argc, argv, console);
+    } catch (const UsageError& error) {
+        return fail(bad_option_or_file, error.what());
+    } catch (const InputError& error) {
+        return fail(bad_value, error.what());
+    } catch (const FileError& error) {
+        return fail(bad_option_or_file, error.what());
+    } catch (const MemoryError& error) {
+        return fail(no_memory, error.what());
+    } catch (const std::bad_alloc&) {
+        return fail(no_memory, "the host ran out of memory");
+    } catch (const DeviceError& error) {
+        return fail(device_failure, error.what());
+    } catch (const std::exception& error) {
+        return fail(other_failure, error.what());
+    }
+}
+
+}  // namespace mcxcl

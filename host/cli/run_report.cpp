@@ -1,0 +1,76 @@
+#include "run_report.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "output_volume.hpp"
+#include "version.hpp"
+
+namespace mcxcl {
+
+namespace {
+
+void report_records(Console& console, const Scene& scene, const Result& result) {
+    if (scene.recording.trajectory_points > 0) {
+        console.say("saved trajectory positions: {0}, total: {0}", result.trajectories.rows());
+        if (result.trajectories.rows() == scene.recording.trajectory_points) {
+            console.warn("the trajectories fill --maxjumpdebug, so those of later photons are left out");
+        }
+    }
+    if (scene.detects()) {
+        console.say("detected {0} photons, total: {0}", result.detections.rows());
+    }
+    if (scene.recording.volume && scene.recording.normalization != Normalization::none) {
+        const OutputVolume volume(scene, result);
+        for (std::uint32_t pattern = 0; pattern < volume.shape().patterns; ++pattern) {
+            console.say("source {}, normalization factor alpha={:f}", pattern + 1, volume.normalizer(pattern));
+        }
+    }
+}
+
+void report_ledger(Console& console, const Result& result) {
+    const auto energy = result.energies();
+    console.say(
+        "energy ledger: launched {:.9g} + roulette gains {:.9g} = absorbed {:.9g} + escaped {:.9g} + timed out {:.9g} "
+        "+ roulette losses {:.9g} (imbalance {:.1e} per photon)",
+        energy.launched, energy.roulette_gains, energy.absorbed, energy.escaped, energy.timed_out,
+        energy.roulette_losses, result.imbalance());
+}
+
+void report_energies(Console& console, const Scene& scene, const Result& result) {
+    const auto energies = pattern_energies(scene, result);
+    for (std::size_t pattern = 0; pattern < energies.size(); ++pattern) {
+        const auto& energy = energies[pattern];
+        console.say("{}total simulated energy: {:.2f}\tabsorbed: {:.5f}%",
+                    energies.size() > 1 ? fmt::format("source #{} ", pattern + 1) : "", energy.launched,
+                    energy.launched == 0 ? 0 : 100 * energy.absorbed / energy.launched);
+    }
+}
+
+}  // namespace
+
+void report_start(Console& console, const Job& job, const Device& device) {
+    const auto& scene = job.scene;
+    console.say("mcx-cl {} on device {}, {}", version(), device.number, device.name);
+    console.say("{} voxels of {} mm, {} gate{}, {} source, seed {}{}", fmt::join(scene.volume.size, " x "),
+                scene.voxel_size, scene.gates.count, scene.gates.count == 1 ? "" : "s", scene.source.type, scene.seed,
+                job.seed_is_from_clock ? " (from the clock)" : "");
+}
+
+void report_outcome(Console& console, const Job& job, const Outcome& outcome) {
+    const auto& result = outcome.result;
+    const auto& statistics = outcome.statistics;
+    if (statistics.chunk_loads > 1) {
+        console.say("chunks: {} loads, {} photons parked, {} launches", statistics.chunk_loads,
+                    statistics.parked_photons, statistics.launches);
+    }
+    report_records(console, job.scene, result);
+    report_ledger(console, result);
+    console.say("simulated {0} photons ({0}) with 1 devices (repeat x{1})", result.photons, job.output.repeat);
+    console.say("MCX simulation speed: {:.2f} photon/ms",
+                static_cast<double>(result.photons) / (1e3 * std::max(statistics.seconds, 1e-9)));
+    report_energies(console, job.scene, result);
+}
+
+}  // namespace mcxcl

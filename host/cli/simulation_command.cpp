@@ -1,0 +1,155 @@
+#include "simulation_command.hpp"
+
+#include <future>
+#include <iostream>
+
+#include "bundled_folder.hpp"
+#include "commands.hpp"
+#include "device_flags.hpp"
+#include "flag_values.hpp"
+#include "input_text.hpp"
+#include "progress_bar.hpp"
+#include "run_report.hpp"
+#include "scene_limits.hpp"
+#include "simulation.hpp"
+#include "whole_file.hpp"
+#include "write_outputs.hpp"
+
+namespace mcxcl {
+
+namespace {
+
+SceneText chosen_scene(const CommandLine& line) {
+    if (line.has("net")) {
+        throw UsageError("--net is refused: mcx-cl opens no network connection. Download the scene and give it to -f");
+    }
+    if (line.has("interactive")) {
+        throw UsageError("--interactive is refused: mcx-cl has no prompts. Put the answers in a .inp file for -f");
+    }
+    if (const auto edge = line.value("dim")) {
+        if (line.has("bench") || line.has("input")) {
+            throw UsageError("--dim makes a scene of its own, so it cannot go with -f or --bench");
+        }
+        return cube_scene(*edge);
+    }
+    if (const auto name = line.value("bench")) {
+        return benchmark_scene(*name, bundled_folder("data").value_or("data"));
+    }
+    const auto input = line.value("input");
+    if (!input) {
+        throw UsageError("there is no scene: give a file, --bench NAME or --dim N; see mcx-cl --help");
+    }
+    if (input->empty() || input == "-") {
+        return {read_text(std::cin, "standard input"), "standard input"};
+    }
+    const auto first = input->find_first_not_of(" \t\r\n");
+    return first != std::string::npos && input->at(first) == '{' ? SceneText{*input, "-f"} : scene_file(*input);
+}
+
+Tuning read_tuning(const CommandLine& line) {
+    Tuning tuning;
+    if (const auto text = line.value("lanes")) {
+        const auto lanes = parse_count("--lanes", *text);
+        if (lanes != 1 && lanes != 4 && lanes != 8 && lanes != 16) {
+            throw InputError("--lanes is {}, but must be 1, 4, 8 or 16", *text);
+        }
+        tuning.lanes = static_cast<std::uint32_t>(lanes);
+    }
+    if (const auto text = line.value("launch-time")) {
+        constexpr Interval launch_times{1e-6, 60};
+        tuning.launch_seconds = parse_number(*text).value_or(0);
+        if (!launch_times.contains(tuning.launch_seconds)) {
+            throw InputError("--launch-time is {}, but must be {} seconds", *text, launch_times.text());
+        }
+    }
+    return tuning;
+}
+
+Job load_chosen_job(const CommandLine& line, SceneText scene, Console& console) {
+    const auto dump = line.value("dumpjson").value_or("0");
+    auto job = load_job({.scene = std::move(scene),
+                         // As in MCX, these two dumps show the scene before --json.
+                         .overlay = dump == "2" || dump == "3" ? std::nullopt : line.value("json"),
+                         .drawing = line.value("shapes"),
+                         .flags = line.values,
+                         .source_types = source_types(find_kernel_directory(line.device.kernel_directory)),
+                         .keep_for_dump = dump != "0"});
+    for (const auto& warnings : {line.warnings, job.warnings}) {
+        for (const auto& warning : warnings) {
+            console.warn(warning);
+        }
+    }
+    return job;
+}
+
+void write_dump(const Job& job, const std::string& destination) {
+    if (destination.size() <= 1 && destination.find_first_not_of("-123") == std::string::npos) {
+        dump_job(job, std::cout);
+        return;
+    }
+    WholeFile file(destination);
+    dump_job(job, file.stream());
+    file.commit();
+}
+
+void print_simulation_plan(const Context& context, const SimulationPlan& plan) {
+    print_plan(context, plan.chunk, plan.host_bytes);
+    fmt::print("threads:        {} launched, {} with work, {} fill the device\n", plan.threads, plan.active_threads,
+               plan.filling_threads);
+}
+
+Outcome simulate_with_progress(Context& context, const Job& job, const Tuning& tuning, Console& console) {
+    ProgressBar bar(console, job.scene.photons, job.show_progress);
+    auto outcome = simulate(context, job.scene, tuning, [&](std::uint64_t launched) { bar.update(launched); });
+    bar.complete();
+    return outcome;
+}
+
+void simulate_and_write(Context& context, const Job& job, const Tuning& tuning, Console& console) {
+    check_destination(job.scene, job.output);
+    report_start(console, job, context.device());
+    const auto outcome = simulate_with_progress(context, job, tuning, console);
+    for (const auto& path : write_results(job.scene, outcome.result, job.output)) {
+        console.say("wrote {}", path.string());
+    }
+    report_outcome(console, job, outcome);
+}
+
+}  // namespace
+
+void run_simulation(const CommandLine& line, Console& console) {
+    if (line.is_on("log")) {
+        console.log_to(line.value("session").value_or("unnamed") + ".log");
+    }
+    const auto tuning = read_tuning(line);
+    auto scene = chosen_scene(line);
+    if (const auto dump = line.value("dumpjson").value_or("0"); dump != "0") {
+        write_dump(load_chosen_job(line, std::move(scene), console), dump);
+        return;
+    }
+    const bool masks = line.is_on("dumpmask") && !line.has("plan");
+    const bool only_masks = masks && parse_number(line.values.at("dumpmask")).value_or(1) <= 1;
+    // A driver can take as long to start as a large volume to read, so the two overlap.
+    auto opening = std::async(only_masks ? std::launch::deferred : std::launch::async,
+                              [&] { return std::make_unique<Context>(line.device); });
+    const auto job = load_chosen_job(line, std::move(scene), console);
+    if (masks) {
+        console.say("wrote {}", write_mask(job.scene, job.output).string());
+    }
+    if (only_masks) {
+        return;
+    }
+    const auto context = opening.get();
+    if (line.has("printgpu")) {
+        print_devices();
+    }
+    const auto plan = plan_simulation(*context, job.scene, tuning);
+    hint_at_few_threads(*context, plan.filling_threads);
+    if (line.has("plan")) {
+        print_simulation_plan(*context, plan);
+    } else {
+        simulate_and_write(*context, job, tuning, console);
+    }
+}
+
+}  // namespace mcxcl
