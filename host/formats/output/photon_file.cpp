@@ -6,7 +6,6 @@
 #include <nlohmann/json.hpp>
 
 #include "error.hpp"
-#include "output_volume.hpp"
 #include "photon_header.hpp"
 #include "provenance.hpp"
 
@@ -133,7 +132,7 @@ nlohmann::ordered_json photon_info(const Scene& scene, const Result& result, con
             {"SavedPhoton", rows.table.rows()},
             {"LengthUnit", scene.voxel_size},
             {"SeedByte", header.seed_bytes},
-            {"Normalizer", OutputVolume(scene, result).normalizer()},
+            {"Normalizer", header.normalizer},
             {"Repeat", repeat},
             {"SrcNum", header.patterns},
             {"SaveDetFlag", header.fields},

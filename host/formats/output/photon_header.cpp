@@ -16,7 +16,7 @@ PhotonHeader common_header(const Scene& scene, const Result& result, const Outpu
             .detectors = static_cast<std::uint32_t>(scene.detectors.size()),
             .photons_per_repeat = count.photons,
             .voxel_size = static_cast<float>(scene.voxel_size),
-            .normalizer = static_cast<float>(OutputVolume(scene, result).normalizer()),
+            .normalizer = scene.recording.volume ? static_cast<float>(OutputVolume(scene, result).normalizer()) : 1,
             .repeat = count.repeat,
             .patterns = scene.source.pattern_count,
             .sources = static_cast<std::uint32_t>(scene.source.active_emitters().size())};

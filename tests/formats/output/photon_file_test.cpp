@@ -44,6 +44,15 @@ TEST_CASE_METHOD(PhotonFixture, "A .mch file has the header, the rows and then t
     CHECK(file.substr(132) == "MCL1");
 }
 
+TEST_CASE_METHOD(PhotonFixture, "The header's normaliser is that of the volume, if there is one") {
+    scene.recording.normalization = Normalization::all;
+    scene.recording.quantity = Quantity::energy;
+    result.ledger.launched = WideInteger::shifted(8, Result::ledger_fraction_bits);
+    CHECK(detection_header(scene, result, settings).normalizer == 1);
+    scene.recording.volume = true;
+    CHECK(detection_header(scene, result, settings).normalizer == 0.125F);
+}
+
 TEST_CASE_METHOD(PhotonFixture, "JData photon files split the rows into their groups") {
     const auto format = GENERATE(OutputFormat::jnii, OutputFormat::bnii);
     const auto rows = GENERATE(0U, 40'000U);
