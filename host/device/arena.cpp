@@ -1,7 +1,6 @@
 #include "arena.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
 
 #include "sizes.hpp"
@@ -37,7 +36,9 @@ std::uint64_t Arena::capacity_words() const {
 
 void Arena::reset() {
     const auto capacity = static_cast<std::uint32_t>(capacity_words());
-    buffer_.fill(std::bit_cast<Buffer::Pattern>(ArenaCounters{capacity, 0, capacity, 0}), sizeof(ArenaCounters));
+    const ArenaCounters empty{capacity, 0, capacity, 0};
+    // Unlike a write, a fill takes its own copy of the bytes, so the host need not wait for it.
+    buffer_.fill(std::as_bytes(std::span(&empty, 1)), sizeof empty);
 }
 
 std::uint64_t Arena::drain(const std::function<void(std::span<const std::uint32_t>)>& use) {

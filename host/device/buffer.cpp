@@ -136,10 +136,12 @@ void Buffer::clear() {
     }
 }
 
-void Buffer::fill(const Pattern& pattern, std::uint64_t size) {
+void Buffer::fill(std::span<const std::byte> pattern, std::uint64_t size) {
     check_range(*handles_, 0, size);
     if (size > 0) {
-        check(handles_->owner.queue.enqueueFillBuffer(handles_->memory, pattern, 0, size), "fill a buffer");
+        check(clEnqueueFillBuffer(handles_->owner.queue(), handles_->memory(), pattern.data(), pattern.size(), 0, size,
+                                  0, nullptr, nullptr),
+              "fill a buffer");
     }
 }
 

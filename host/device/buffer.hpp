@@ -1,7 +1,6 @@
 // Device memory. Nothing else creates an OpenCL buffer.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -31,8 +30,8 @@ public:
     void clear();
 
     /// Queues the driver's own fill of the first `size` bytes, a multiple of the pattern's.
-    using Pattern = std::array<std::uint32_t, 4>;
-    void fill(const Pattern& pattern, std::uint64_t size);
+    /// The pattern's size is a power of two up to 128.
+    void fill(std::span<const std::byte> pattern, std::uint64_t size);
 
     template <typename Range>
     void write(const Range& values, std::uint64_t offset = 0) {

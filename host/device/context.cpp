@@ -59,6 +59,13 @@ MemoryLimits usable_limits(const Device& device, const MemoryLimits& chosen) {
     return within_host_memory(device, lowest_limits(device, chosen), 0);
 }
 
+cl::CommandQueue Context::Handles::open_queue() const {
+    cl_int status = CL_SUCCESS;
+    cl::CommandQueue opened(context, driver_device, 0, &status);
+    check(status, "open a command queue");
+    return opened;
+}
+
 Context::Context(const DeviceOptions& options) : handles_(std::make_unique<Handles>()) {
     auto& self = *handles_;
     self.options = options;
@@ -67,12 +74,10 @@ Context::Context(const DeviceOptions& options) : handles_(std::make_unique<Handl
     self.budget = lowest_limits(self.device, options.memory);
     self.driver_device = driver_device(options.number);
 
-    const auto action = fmt::format("open device {}, {}", self.device.number, self.device.name);
     cl_int status = CL_SUCCESS;
     self.context = cl::Context(self.driver_device, nullptr, nullptr, nullptr, &status);
-    check(status, action);
-    self.queue = cl::CommandQueue(self.context, self.driver_device, 0, &status);
-    check(status, action);
+    check(status, fmt::format("open device {}, {}", self.device.number, self.device.name));
+    self.queue = self.open_queue();
 }
 
 Context::~Context() {

@@ -9,7 +9,7 @@ namespace mcxcl {
 
 namespace {
 
-constexpr std::array all_commands{&devices_command};
+constexpr std::array all_commands{&devices_command, &fill_command, &squares_command, &heap_command, &selftest_command};
 
 int parse_and_run(const Command& command, int argc, const char* const* argv) {
     constexpr std::size_t help_width = 110;
@@ -33,6 +33,15 @@ int parse_and_run(const Command& command, int argc, const char* const* argv) {
 }
 
 }  // namespace
+
+bool stops_at_plan(const cxxopts::ParseResult& flags, const Context& context, const WorkloadPlan& plan) {
+    if (wants_plan(flags)) {
+        print_plan(context, plan.chunk, plan.host_bytes);
+        return true;
+    }
+    hint_at_few_threads(context, threads_to_fill(context.device()));
+    return false;
+}
 
 std::optional<int> run_command(int argc, const char* const* argv) {
     for (const auto* const command : all_commands) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cxxopts.hpp>
 
+#include "command.hpp"
 #include "flag_values.hpp"
 #include "sizes.hpp"
 
@@ -35,16 +36,19 @@ std::string bytes_in_both_forms(std::uint64_t bytes) {
 
 }  // namespace
 
-void add_device_flags(cxxopts::Options& options) {
-    const auto text = [] { return cxxopts::value<std::string>(); };
+void add_device_choice_flags(cxxopts::Options& options) {
     auto add = options.add_options("Device");
-    add("G,gpu", "The device: its number, or a mask such as 010 (default: 1)", text(), "N");
-    add("devicelist", "The same as -G", text(), "MASK");
-    add("t,threads,thread", "Work-items to launch (default: what fills the device)", text(), "N");
-    add("max-alloc", "Lower the limit of one buffer, as in 256MiB", text(), "SIZE");
-    add("max-memory", "Lower the limit of all buffers together, as in 2GiB", text(), "SIZE");
-    add("kernel-dir", "Read the kernels from this folder", text(), "FOLDER");
-    add("plan", "Print the chunks and the host and device bytes, and exit");
+    add("G,gpu", "The device: its number, or a mask such as 010 (default: 1)", text_value(), "N");
+    add("devicelist", "The same as -G", text_value(), "MASK");
+    add("t,threads,thread", "Work-items to launch (default: what fills the device)", text_value(), "N");
+    add("max-alloc", "Lower the limit of one buffer, as in 256MiB", text_value(), "SIZE");
+    add("max-memory", "Lower the limit of all buffers together, as in 2GiB", text_value(), "SIZE");
+    add("kernel-dir", "Read the kernels from this folder", text_value(), "FOLDER");
+}
+
+void add_device_flags(cxxopts::Options& options) {
+    add_device_choice_flags(options);
+    options.add_options("Device")("plan", "Print the chunks and the host and device bytes, and exit");
 }
 
 DeviceOptions read_device_flags(const cxxopts::ParseResult& flags) {

@@ -3,6 +3,7 @@
 
 #include "command.hpp"
 #include "commands.hpp"
+#include "simulation.hpp"
 #include "sizes.hpp"
 
 namespace mcxcl {
@@ -31,6 +32,7 @@ void print_device(const Device& device) {
     size("Constant buffer:", device.constant_buffer_bytes);
     size("Memory a job may use:", usable.total_bytes);
     size("Largest unchunked array:", usable.buffer_bytes);
+    line("Largest unchunked --dim:", largest_unchunked_cube(device, usable));
 }
 
 void print_devices_as_json() {
@@ -43,6 +45,7 @@ void print_devices_as_json() {
         const auto usable = usable_limits(device);
         entry["usable_bytes"] = usable.total_bytes;
         entry["largest_unchunked_array_bytes"] = usable.buffer_bytes;
+        entry["largest_unchunked_dim"] = largest_unchunked_cube(device, usable);
         list.push_back(entry);
     }
     fmt::print("{}\n", list.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));

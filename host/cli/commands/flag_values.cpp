@@ -45,6 +45,11 @@ std::optional<std::uint64_t> exact_count(std::string digits) {
     return whole_text_as<std::uint64_t>(digits.append(static_cast<std::size_t>(shift), '0'));
 }
 
+template <typename Integer>
+InputError not_whole(std::string_view flag, std::string_view text, Integer least, Integer most) {
+    return InputError("{}: '{}' is not a whole number from {} to {}", flag, text, least, most);
+}
+
 std::optional<double> unit_bytes(std::string_view unit) {
     if (unit.empty() || unit == "b") {
         return 1;
@@ -62,9 +67,18 @@ std::optional<double> unit_bytes(std::string_view unit) {
 std::uint64_t parse_count(std::string_view flag, std::string_view text, std::uint64_t least, std::uint64_t most) {
     const auto count = exact_count(lower_case(text));
     if (!count || *count < least || *count > most) {
-        throw InputError("{}: '{}' is not a whole number from {} to {}", flag, text, least, most);
+        throw not_whole(flag, text, least, most);
     }
     return *count;
+}
+
+std::int64_t parse_integer(std::string_view flag, std::string_view text, std::int64_t least, std::int64_t most) {
+    const bool is_negative = text.starts_with('-');
+    const auto size = exact_count(lower_case(text.substr(is_negative ? 1 : 0)));
+    if (!size || *size > (is_negative ? 0 - static_cast<std::uint64_t>(least) : static_cast<std::uint64_t>(most))) {
+        throw not_whole(flag, text, least, most);
+    }
+    return static_cast<std::int64_t>(is_negative ? 0 - *size : *size);
 }
 
 std::uint64_t parse_size(std::string_view flag, std::string_view text) {

@@ -23,12 +23,15 @@ struct Context::Handles {
     cl::Device driver_device;
     cl::Context context;
     cl::CommandQueue queue;
+    cl::CommandQueue transfer_queue;              ///< opened by the first Download that needs it
     std::map<std::string, cl::Program> programs;  ///< by source text
     StagingPool staging;
 
     MemoryLimits budget;
     std::uint64_t used_bytes = 0;
     std::uint64_t peak_bytes = 0;  ///< since the last refusal, counting a buffer that was itself refused
+
+    [[nodiscard]] cl::CommandQueue open_queue() const;
 };
 
 /// Holds its bytes of the context's budget for as long as it lives.

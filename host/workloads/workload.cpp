@@ -1,0 +1,35 @@
+#include "workload.hpp"
+
+#include <algorithm>
+
+#include "sizes.hpp"
+
+namespace mcxcl {
+
+std::uint64_t threads_to_fill(const Device& device) {
+    // A GPU hides the delay of memory behind many work-items; a core runs one at a time.
+    constexpr std::uint64_t per_gpu_unit = 1024;
+    return device.compute_units * (device.is_cpu ? 1 : per_gpu_unit);
+}
+
+WorkSize choose_work_size(const Context& context, const Kernel& kernel, std::uint64_t groups, std::uint64_t group) {
+    group = std::min(group, kernel.max_group_size());
+    const auto threads = context.options().threads.value_or(groups * group);
+    while (threads % group != 0) {
+        --group;
+    }
+    return {threads, group};
+}
+
+SharedRange share_range(const Context& context, const Kernel& kernel, std::uint64_t count, std::uint64_t per_item) {
+    constexpr std::uint64_t gpu_group = 256;
+    constexpr std::uint64_t slabs_per_core = 4;
+    const auto& device = context.device();
+    const auto size = device.is_cpu
+                          ? choose_work_size(context, kernel, device.compute_units * slabs_per_core, 1)
+                          : choose_work_size(context, kernel, divide_up(count, gpu_group * per_item), gpu_group);
+    const auto slab = divide_up(count, size.total) * size.group;
+    return {size, static_cast<std::uint32_t>(count), static_cast<std::uint32_t>(slab)};
+}
+
+}  // namespace mcxcl
