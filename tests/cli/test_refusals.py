@@ -13,11 +13,17 @@ CALLS = ["create", "fill", "launch"]
 
 
 @pytest.fixture
-def run_refused(run, program):
+def with_driver(program):
+    # LD_PRELOAD cannot hold a path with a space.
+    folders = filter(None, [str(program.parent), os.environ.get("LD_LIBRARY_PATH")])
+    return os.environ | {"LD_PRELOAD": "librefusing_driver.so", "LD_LIBRARY_PATH": ":".join(folders)}
+
+
+@pytest.fixture
+def run_refused(run, with_driver):
     def run_program(*arguments, at, above, after=0, fails=False):
-        driver = program.parent / "librefusing_driver.so"
-        settings = {"LD_PRELOAD": driver, "REFUSE_AT": at, "REFUSE_ABOVE": above, "REFUSE_AFTER": after}
-        done = run(*arguments, fails=fails, env=os.environ | {name: str(value) for name, value in settings.items()})
+        settings = {"REFUSE_AT": at, "REFUSE_ABOVE": above, "REFUSE_AFTER": after}
+        done = run(*arguments, fails=fails, env=with_driver | {name: str(value) for name, value in settings.items()})
         assert "driver: refused" in done.stderr
         return done
 
@@ -40,9 +46,9 @@ def test_heap_shrinks(run, run_refused, at):
 
 
 @pytest.mark.parametrize("at", CALLS)
-def test_a_simulation_gives_the_same_bytes(run_refused, run, program, tmp_path, at):
+def test_a_simulation_gives_the_same_bytes(run_refused, run, with_driver, tmp_path, at):
     arguments = ["--dim", 40, "-n", 2000, "-F", "mc2", "-s"]
-    run(*arguments, "whole", env=os.environ | {"LD_PRELOAD": str(program.parent / "librefusing_driver.so")})
+    run(*arguments, "whole", env=with_driver)
     run_refused(*arguments, "refused", at=at, above=200_000)
     assert (tmp_path / "refused.mc2").read_bytes() == (tmp_path / "whole.mc2").read_bytes()
 
