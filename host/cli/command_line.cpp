@@ -6,7 +6,6 @@
 
 #include "commands.hpp"
 #include "device_flags.hpp"
-#include "flag_forms.hpp"
 #include "input_text.hpp"
 #include "setting.hpp"
 
@@ -23,7 +22,7 @@ struct ProgramFlag {
 };
 
 constexpr const char* level_argument = "[0|1]";
-constexpr const char* ignored_group = "Accepted for MCX's sake, without effect";
+constexpr const char* ignored_group = "Ignored MCX";
 
 constexpr auto program_flags = std::to_array<ProgramFlag>({
     {"Scene", "f,input", "[FILE]", "The scene: a JSON or .inp file, JSON text, or - for standard input"},
@@ -32,7 +31,7 @@ constexpr auto program_flags = std::to_array<ProgramFlag>({
     {"Scene", "j,json", "JSON", "Settings to merge into the scene"},
     {"Scene", "P,shapes", "JSON", "{\"Shapes\": [...]} to draw on top of the volume"},
     {"Output", "dumpjson", "[FILE]", "Write the whole scene as JSON, and exit"},
-    {"Output", "M,dumpmask", level_argument, "Write the labels with detector marks; 1 then exits, 2 goes on"},
+    {"Output", "M,dumpmask", "[0-2]", "Write the labels with detector marks; 1 then exits, 2 goes on"},
     {"Output", "l,log", level_argument, "Send messages to the file <-s value>.log, or unnamed.log"},
     {"Device", "lanes", "N", "Photons per work-item: 1, 4, 8 or 16 (default: what suits the device)"},
     {"Device", "launch-time", "SECONDS", "How long one kernel launch should last"},
@@ -65,7 +64,7 @@ constexpr auto program_flags = std::to_array<ProgramFlag>({
 std::string argument_of(const Setting& setting) {
     switch (setting.type) {
         case ValueType::level:
-            return level_argument;
+            return setting.range->most > 1 ? fmt::format("[0-{}]", setting.range->most) : level_argument;
         case ValueType::integer:
             return "N";
         case ValueType::real:
@@ -111,7 +110,7 @@ FlagForm form_of(const cxxopts::HelpOptionDetails& flag) {
     if (flag.is_boolean) {
         return FlagForm::bare;
     }
-    if (flag.arg_help == level_argument) {
+    if (flag.arg_help.starts_with("[0")) {
         return FlagForm::optional_level;
     }
     return flag.arg_help.starts_with('[') ? FlagForm::optional_word : FlagForm::value;
@@ -174,7 +173,7 @@ CommandLine parse_command_line(std::span<const std::string> words) {
 
 std::string help_text() {
     return fmt::format(
-        "{}\nA flag outranks --json, and that the scene. A flag with [0|1] and no value means 1.\n\n"
+        "{}\nA flag outranks --json, and that the scene. A flag with [0...] and no value means 1.\n\n"
         "Other commands, each with its own --help:\n{}",
         declare_flags().help({"Scene", "Setting", "Output", "Device", "Information", ignored_group, "Refused"}),
         command_summaries());

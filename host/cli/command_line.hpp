@@ -7,15 +7,10 @@
 #include <string>
 
 #include "context.hpp"
+#include "flag_forms.hpp"
 #include "invalid_value.hpp"
 
 namespace mcxcl {
-
-/// A word that is no flag, a flag without its value, or flags that contradict each other.
-class UsageError : public InputError {
-public:
-    using InputError::InputError;
-};
 
 struct CommandLine {
     /// The last value of each flag given, by its long name. An optional word that was left out is empty.

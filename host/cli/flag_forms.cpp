@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "command_line.hpp"
 #include "input_text.hpp"
 
 namespace mcxcl {

@@ -8,7 +8,15 @@
 #include <string>
 #include <vector>
 
+#include "error.hpp"
+
 namespace mcxcl {
+
+/// A word that is no flag, a flag without its value, or flags that contradict each other.
+class UsageError : public InputError {
+public:
+    using InputError::InputError;
+};
 
 enum class FlagForm : std::uint8_t {
     bare,            ///< takes no value

@@ -27,12 +27,16 @@ inline constexpr Interval voxel_size{1e-6, 1e6};   ///< mm
 inline constexpr Interval optical_depth{0, 1e6};   ///< mua or mus times the voxel edge
 inline constexpr Interval cosine{-1, 1};           ///< also of g
 inline constexpr Interval index{0.0625, 16};       ///< of refraction
-inline constexpr Interval time{0, 1e6};            ///< s
+inline constexpr Interval time{-1e6, 1e6};         ///< s
 inline constexpr Interval gate_width{1e-18, 1e6};  ///< s
 inline constexpr Interval gate_count{1, 1 << 24};  ///< floats count no further
 inline constexpr Interval weight{1e-20, 1e20};     ///< in size, of a source with its pattern
 inline constexpr Interval photons{1, 1e15};
 inline constexpr Interval optode_count{0, 65535};  ///< a record holds detector + 65536 source
+/// With more, a float cannot hold that sum.
+inline constexpr Interval recorded_sources{1, 255};
+/// Voxel edges that a photon which can never leave may travel.
+inline constexpr Interval trapped_path{0, 1e8};
 
 }  // namespace allowed
 

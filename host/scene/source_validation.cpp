@@ -59,7 +59,7 @@ public:
             require_parameter(0, "the outer radius", radius_range);
             require_parameter(1, "the inner radius", radius_range);
         } else if (type_ == "gaussian") {
-            const bool diffracts = emitter_.focal_length != 0 && emitter_.param1[1] != 0;
+            const bool diffracts = emitter_.focal_length != 0 && emitter_.param1[1] != 0 && emitter_.param1[0] != 0;
             require_parameter(0, "the waist", diffracts ? divisor_range : radius_range);
         } else if (type_ == "hyperboloid") {
             require_parameter(0, "the waist", radius_range);

@@ -81,7 +81,48 @@ void check_quantiles(const std::string& key, std::span<const float> table, Inter
     }
 }
 
+bool is_closed(const Scene& scene) {
+    for (std::size_t face = 0; face < scene.faces.size(); ++face) {
+        const auto boundary = scene.faces.at(face).boundary;
+        const bool unreachable = scene.flat_axis() == static_cast<int>(face % 3);
+        if (boundary != Boundary::mirror && boundary != Boundary::cyclic && !unreachable) {
+            return false;
+        }
+    }
+    return std::visit([](const auto& labels) { return std::ranges::count(labels, 0U) == 0; }, scene.volume.labels);
+}
+
+void check_time(const Scene& scene) {
+    const auto& gates = scene.gates;
+    allowed::time.require("Forward.T0", gates.start);
+    allowed::gate_width.require("Forward.Dt", gates.width);
+    allowed::gate_count.require("the number of gates", gates.count);
+    const double end = gates.start + gates.count * gates.width;
+    if (end <= 0) {
+        throw InvalidValue("Forward.T1", "is {:g}, but must be later than 0, when the photons start", end);
+    }
+    const auto absorbs = [](float mua) { return mua > 0; };
+    const bool roulette_ends_it =
+        scene.roulette_weight > 0 && (std::ranges::any_of(std::span(scene.media).subspan(1), absorbs, &Medium::mua) ||
+                                      std::ranges::any_of(scene.volume.mua, absorbs));
+    const double path = end * light_speed / scene.voxel_size;
+    if (!allowed::trapped_path.contains(path) && !roulette_ends_it && is_closed(scene)) {
+        throw InvalidValue("Forward.T1",
+                           "is {:g} s, in which a photon that cannot leave these boundaries crosses {:.3g} voxels; the "
+                           "limit is {:g}. Shorten the window, or give an absorbing scene a MinEnergy",
+                           end, path, allowed::trapped_path.most);
+    }
+}
+
 Warnings check_detectors(const Scene& scene) {
+    const auto sources = static_cast<double>(scene.source.active_emitters().size());
+    if (scene.detects() && (scene.recording.fields & record_detector) != 0 &&
+        !allowed::recorded_sources.contains(sources)) {
+        throw InvalidValue("Optode.Source.Pos",
+                           "has {} rows, but detected photons can tell only {} sources apart; use "
+                           "-d 0, or --srcid for one at a time",
+                           sources, allowed::recorded_sources.most);
+    }
     if (!allowed::optode_count.contains(static_cast<double>(scene.detectors.size()))) {
         throw InvalidValue("Optode.Detector", "has {} entries, but may have {}", scene.detectors.size(),
                            allowed::optode_count.text());
@@ -146,11 +187,9 @@ bool touches_surface(const Volume& volume, const Detector& detector) {
 
 Warnings validate(const Scene& scene, std::span<const std::string> source_types) {
     allowed::photons.require("Session.Photons", static_cast<double>(scene.photons));
-    allowed::time.require("Forward.T0", scene.gates.start);
-    allowed::gate_width.require("Forward.Dt", scene.gates.width);
-    allowed::gate_count.require("the number of gates", scene.gates.count);
     check_optics(scene);
     check_volume(scene);
+    check_time(scene);
     check_quantiles("Domain.InverseCDF", scene.phase_table, allowed::cosine);
     check_quantiles("Optode.Source.AngleInverseCDF", scene.source.launch_angles, {0, 1});
     validate_source(scene, source_types);

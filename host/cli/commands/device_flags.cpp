@@ -40,7 +40,7 @@ void add_device_choice_flags(cxxopts::Options& options) {
     auto add = options.add_options("Device");
     add("G,gpu", "The device: its number, or a mask such as 010 (default: 1)", text_value(), "N");
     add("devicelist", "The same as -G", text_value(), "MASK");
-    add("t,threads,thread", "Work-items to launch (default: what fills the device)", text_value(), "N");
+    add("t,thread,threads", "Work-items to launch (default: what fills the device)", text_value(), "N");
     add("max-alloc", "Lower the limit of one buffer, as in 256MiB", text_value(), "SIZE");
     add("max-memory", "Lower the limit of all buffers together, as in 2GiB", text_value(), "SIZE");
     add("kernel-dir", "Read the kernels from this folder", text_value(), "FOLDER");

@@ -119,7 +119,7 @@ Gates read_gates(JobReader& reader) {
                            allowed::gate_count.text());
     }
     // Times that passed through 32-bit floats are off by parts in 1e7.
-    if (std::abs(exact - count) > 1e-6 * end / width) {
+    if (std::abs(exact - count) > 1e-6 * std::max(end, -start) / width) {
         reader.warn("Forward.Dt", fmt::format("T1 - T0 is {:.6g} gates; that is rounded to {}, which end at {:.6g} s",
                                               exact, count, start + count * width));
     }

@@ -10,14 +10,12 @@ namespace mcxcl {
 
 namespace {
 
-using enum ValueType;
-
 constexpr Interval any_count{0, allowed::photons.most};
 constexpr Interval any_coefficient{0, allowed::optical_depth.most / allowed::voxel_size.least};
 
 Setting level_setting(std::string_view key, std::string_view flags, std::string_view fallback, std::string_view help,
                       double highest = 1) {
-    return {key, level, help, flags, fallback, false, Interval{0, highest}};
+    return {key, ValueType::level, help, flags, fallback, false, Interval{0, highest}};
 }
 
 Setting choice_setting(Setting setting, std::vector<Choice> choices) {
@@ -56,6 +54,7 @@ std::vector<Choice> media_format_choices() {
 }
 
 std::vector<Setting> session_members() {
+    using enum ValueType;
     return {
         {"ID", text, "Stem of the output files' names", "s,session"},
         {"Photons", integer, "Number of photons", "n,photon", "1e6", false, allowed::photons},
@@ -102,6 +101,7 @@ std::vector<Setting> session_members() {
 }
 
 std::vector<Setting> forward_members() {
+    using enum ValueType;
     return {
         {"T0", real, "Start of the first gate, in s", "", "0", false, allowed::time},
         {"T1", real, "End of the last gate, in s", "", "5e-9", false, allowed::time},
@@ -110,6 +110,7 @@ std::vector<Setting> forward_members() {
 }
 
 std::vector<Setting> domain_members() {
+    using enum ValueType;
     return {
         choice_setting({"MediaFormat", choice, "What a voxel holds", "K,mediabyte", "byte"}, media_format_choices()),
         {"LengthUnit", real, "Edge of a voxel, in mm", "u,unitinmm", "", false, allowed::voxel_size},
@@ -147,6 +148,7 @@ std::vector<Setting> domain_members() {
 }
 
 std::vector<Setting> source_members() {
+    using enum ValueType;
     return {
         {"Type", text, "The name of a file in cl/sources, such as pencil, disk or pattern", "", "pencil"},
         {"Pos",
@@ -177,6 +179,7 @@ std::vector<Setting> source_members() {
 }
 
 std::vector<Setting> optode_members() {
+    using enum ValueType;
     return {
         needed(group("Source", section, "Where and how light is launched", source_members())),
         group("Detector", records, "Spheres that record the photons which leave the tissue within them",
@@ -199,6 +202,7 @@ void collect_flags(const Setting& setting, const std::string& path, std::vector<
 }  // namespace
 
 const Setting& scene_settings() {
+    using enum ValueType;
     static const Setting root =
         group("", section, "A scene for mcx-cl",
               {
@@ -216,6 +220,7 @@ const Setting& scene_settings() {
 }
 
 const Setting& array_settings() {
+    using enum ValueType;
     static const Setting array =
         group("", record, "A JData array",
               {
