@@ -92,6 +92,15 @@ bool is_closed(const Scene& scene) {
     return std::visit([](const auto& labels) { return std::ranges::count(labels, 0U) == 0; }, scene.volume.labels);
 }
 
+/// A photon ends when it has no weight left, unless its path is being recorded; roulette ends that one too.
+bool ends_by_absorption(const Scene& scene) {
+    const auto positive = [](float mua) { return mua > 0; };
+    const bool absorbs = scene.volume.mua.empty()
+                             ? std::ranges::any_of(std::span(scene.media).subspan(1), positive, &Medium::mua)
+                             : std::ranges::any_of(scene.volume.mua, positive);
+    return absorbs && (scene.roulette_weight > 0 || (!scene.detects() && scene.recording.trajectory_points == 0));
+}
+
 void check_time(const Scene& scene) {
     const auto& gates = scene.gates;
     allowed::time.require("Forward.T0", gates.start);
@@ -101,15 +110,11 @@ void check_time(const Scene& scene) {
     if (end <= 0) {
         throw InvalidValue("Forward.T1", "is {:g}, but must be later than 0, when the photons start", end);
     }
-    const auto absorbs = [](float mua) { return mua > 0; };
-    const bool roulette_ends_it =
-        scene.roulette_weight > 0 && (std::ranges::any_of(std::span(scene.media).subspan(1), absorbs, &Medium::mua) ||
-                                      std::ranges::any_of(scene.volume.mua, absorbs));
     const double path = end * light_speed / scene.voxel_size;
-    if (!allowed::trapped_path.contains(path) && !roulette_ends_it && is_closed(scene)) {
+    if (!allowed::trapped_path.contains(path) && !ends_by_absorption(scene) && is_closed(scene)) {
         throw InvalidValue("Forward.T1",
                            "is {:g} s, in which a photon that cannot leave these boundaries crosses {:.3g} voxels; the "
-                           "limit is {:g}. Shorten the window, or give an absorbing scene a MinEnergy",
+                           "limit is {:g}. Shorten the window, or give the scene absorption and a MinEnergy",
                            end, path, allowed::trapped_path.most);
     }
 }

@@ -130,6 +130,11 @@ TEST_CASE_METHOD(Sample, "a window without end is refused only if photons are wi
     scene.gates.width = 1;
     CHECK(blamed().empty());
     scene.faces.fill({Boundary::mirror});
+    CHECK(blamed().empty());
+    scene.media[1].mua = 0;
+    CHECK(blamed() == "Forward.T1");
+    scene.media[1].mua = 1;
+    scene.recording.trajectory_points = 1;
     CHECK(blamed() == "Forward.T1");
     SECTION("roulette") {
         scene.roulette_weight = 1e-4F;

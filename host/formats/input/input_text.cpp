@@ -37,15 +37,24 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 
 }  // namespace
 
+std::string_view trimmed(std::string_view text) {
+    constexpr const char* blanks = " \t\r\n";
+    text = text.substr(0, text.find_last_not_of(blanks) + 1);
+    return text.substr(text.empty() ? 0 : text.find_first_not_of(blanks));
+}
+
+std::string plain_name(std::string_view text) {
+    return lower_case(trimmed(text));
+}
+
 std::optional<double> parse_number(std::string_view text) {
-    std::string word(text);
+    std::string word(trimmed(text));
     if (word.ends_with("_NaN_") || word.ends_with("_Inf_")) {
         std::erase(word, '_');
     }
     char* end = nullptr;
     const double value = std::strtod(word.c_str(), &end);
-    const auto used = static_cast<std::size_t>(end - word.c_str());
-    if (used == 0 || word.find_first_not_of(" \t\r\n", used) != std::string::npos) {
+    if (word.empty() || end != word.c_str() + word.size()) {
         return std::nullopt;
     }
     return value;

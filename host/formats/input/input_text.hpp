@@ -13,6 +13,12 @@
 
 namespace mcxcl {
 
+/// Without the blanks around it.
+std::string_view trimmed(std::string_view text);
+
+/// The form in which names are compared: trimmed, and in lower case.
+std::string plain_name(std::string_view text);
+
 /// The number in C's spelling, or one of JData's "_NaN_", "_Inf_" and "-_Inf_". Blanks may surround it.
 std::optional<double> parse_number(std::string_view text);
 

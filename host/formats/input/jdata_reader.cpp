@@ -15,7 +15,7 @@ namespace mcxcl {
 namespace {
 
 Element jdata_element(const Json& type, const std::string& path) {
-    const auto name = lower_case(type.get<std::string>());
+    const auto name = plain_name(type.get<std::string>());
     const auto* found = std::ranges::find(element_names, name == "logical" ? "uint8" : name, &ElementNames::jdata);
     if (found == element_names.end()) {
         throw InvalidValue(path, "is {}, but must be uint8 to uint64, int8 to int64, half, single or double",
@@ -25,7 +25,7 @@ Element jdata_element(const Json& type, const std::string& path) {
 }
 
 bool jdata_first_index_fastest(const Json& order, const std::string& path) {
-    const auto name = lower_case(order.get<std::string>());
+    const auto name = plain_name(order.get<std::string>());
     if (name == "c" || name == "col" || name == "column") {
         return true;
     }

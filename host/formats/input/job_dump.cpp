@@ -99,7 +99,7 @@ Json restated_settings(const Job& job) {
     auto& session = settings["Session"];
     session["ID"] = job.output.id;
     session["RNGSeed"] = job.scene.seed;
-    session["OutputType"] = lower_case(session["OutputType"].get<std::string>().substr(0, 1));
+    session["OutputType"] = plain_name(session["OutputType"].get<std::string>()).substr(0, 1);
     settings["Forward"]["Dt"] = job.scene.gates.width;
     restate_domain(job, settings["Domain"]);
     restate_optodes(job.scene, settings["Optode"]);

@@ -131,9 +131,15 @@ Json parse_json(std::string_view text, std::string_view name, Warnings& warnings
     Json root;
     TreeBuilder builder(root, name, warnings);
     if (!Json::sax_parse(cleaned, &builder)) {
-        const auto place = position_name(text.substr(0, std::max<std::size_t>(builder.stop, 1) - 1));
+        const auto before = text.substr(0, std::max<std::size_t>(builder.stop, 1) - 1);
+        const auto place = position_name(before);
         if (!builder.complete()) {
-            throw InputError("{}, {}: not JSON in UTF-8: {}", name, place, short_reason(builder.reason));
+            constexpr std::size_t excerpt = 12;
+            const auto around = trimmed(text.substr(before.size() - std::min(before.size(), excerpt), 2 * excerpt));
+            throw InputError(
+                "{}, {}, near {}: {}. The text must be JSON in UTF-8, which has no comments, bare NaN or "
+                "commas before a closing bracket",
+                name, place, quoted_value(around), short_reason(builder.reason));
         }
         warnings.push_back(fmt::format("{}, {}: text after the closing bracket is ignored", name, place));
     }

@@ -106,7 +106,7 @@ void read_optodes(JobReader& reader) {
     auto& source = reader.job.scene.source;
     source.type = settings["Type"];
     for (const auto& known : reader.request.source_types) {
-        if (lower_case(known) == lower_case(source.type)) {
+        if (lower_case(known) == plain_name(source.type)) {
             source.type = known;
         }
     }

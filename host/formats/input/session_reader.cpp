@@ -37,7 +37,7 @@ void read_photons_and_seed(const Json& session, Job& job) {
 
 std::array<Face, 6> read_faces(const Json& value) {
     constexpr std::string_view boundary_letters = "_ramc";
-    const auto letters = lower_case(value.get<std::string>());
+    const auto letters = plain_name(value.get<std::string>());
     std::array<Face, 6> faces{};
     for (std::size_t at = 0; at < letters.size(); ++at) {
         const auto choice = (at < faces.size() ? boundary_letters : "01_").find(letters[at]);
@@ -56,7 +56,7 @@ std::array<Face, 6> read_faces(const Json& value) {
 
 Quantity read_quantity(JobReader& reader) {
     const auto& value = reader["Session.OutputType"];
-    const auto word = lower_case(value.get<std::string>());
+    const auto word = plain_name(value.get<std::string>());
     const auto choice = word.empty() ? std::string::npos : std::string_view("xfel").find(word.front());
     if (choice == std::string::npos) {
         throw InvalidValue("Session.OutputType", "is {}, but must begin with x, f, e or l", quoted_value(value));

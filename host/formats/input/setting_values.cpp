@@ -36,7 +36,7 @@ std::int64_t checked_integer(const Json& value, const Setting& setting, const st
 }
 
 std::int64_t checked_level(const Json& value, const Setting& setting, const std::string& path) {
-    const auto word = value.is_string() ? lower_case(value.get<std::string>()) : quoted_value(value);
+    const auto word = value.is_string() ? plain_name(value.get<std::string>()) : quoted_value(value);
     if (word == "true" || word == "false") {
         return word == "true" ? 1 : 0;
     }
@@ -50,7 +50,7 @@ std::string_view checked_choice(const Json& value, const Setting& setting, const
     std::vector<std::string_view> names;
     for (const auto& choice : setting.choices) {
         if (as_number(value) == choice.code ||
-            (value.is_string() && lower_case(value.get<std::string>()) == choice.name)) {
+            (value.is_string() && plain_name(value.get<std::string>()) == choice.name)) {
             return choice.name;
         }
         names.push_back(choice.name);
@@ -62,7 +62,7 @@ std::int64_t checked_letters(const Json& value, const Setting& setting, const st
     if (!value.is_string() || as_number(value)) {
         return checked_integer(value, setting, path);
     }
-    const auto word = lower_case(value.get<std::string>());
+    const auto word = plain_name(value.get<std::string>());
     std::int64_t mask = 0;
     for (const auto& letter : setting.choices) {
         mask |= word.find(letter.name) == std::string::npos ? 0 : letter.code;

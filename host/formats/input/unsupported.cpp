@@ -6,7 +6,7 @@ namespace mcxcl {
 void refuse_unsupported(const Json& tree) {
     const auto word = [&](const char* path) {
         const auto& value = value_at(tree, path);
-        return lower_case(value.is_string() ? value.get<std::string>() : quoted_value(value));
+        return plain_name(value.is_string() ? value.get<std::string>() : quoted_value(value));
     };
     const auto number = [&](const char* path) { return parse_number(word(path)).value_or(0); };
     const auto refuse_if = [&](bool asked, const char* path, std::string_view feature) {

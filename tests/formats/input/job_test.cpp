@@ -95,7 +95,7 @@ TEST_CASE("record fields come from the mask and the switches") {
 }
 
 TEST_CASE("a single row serves every source") {
-    const auto emitters = load_sample(R"({"Optode": {"Source": {"Type": "DISK", "Pos": [[1, 1, 1, 0], [2, 2, 1, 3]],
+    const auto emitters = load_sample(R"({"Optode": {"Source": {"Type": " DISK ", "Pos": [[1, 1, 1, 0], [2, 2, 1, 3]],
         "Dir": [0, 0, 2, "-_Inf_"], "Param1": 1.5}}})")
                               .scene.source.emitters;
     REQUIRE(emitters.size() == 2);
