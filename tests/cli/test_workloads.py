@@ -95,6 +95,13 @@ def test_a_plan_keeps_to_the_size_given_and_does_no_work(run, tmp_path, size, co
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize("name", ["-", "/dev/stdout"])
+def test_piped_output_holds_nothing_but_the_array(run, name):
+    done = run("fill", "--count", 300, "--type", "i32", "--iota", "--output", name, text=False)
+    assert done.stdout == np.arange(300, dtype=np.int32).tobytes()
+    assert b"GB/s" in done.stderr
+
+
 def test_compare_prints_both_rates(run):
     assert re.search(r"kernel [\d.]+ GB/s, clEnqueueFillBuffer [\d.]+", run("fill", "--count", 999, "--compare").stdout)
 

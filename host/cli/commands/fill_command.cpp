@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <cxxopts.hpp>
+#include <iostream>
 
 #include "command.hpp"
 #include "fill.hpp"
@@ -93,30 +94,37 @@ std::string numpy_header(const std::vector<std::uint64_t>& shape, const Element&
     return "\x93NUMPY" + version_and_length + fmt::format("{:<{}}\n", fields, length - 1);
 }
 
+FillReport fill_into_stream(Context& context, const FillJob& job, std::ostream& stream) {
+    return fill(context, job, [&](std::span<const std::byte> bytes) {
+        stream.write(reinterpret_cast<const char*>(bytes.data()), static_cast<std::streamsize>(bytes.size()));
+        if (!stream.flush()) {
+            throw FileError("--output: cannot write the array");
+        }
+    });
+}
+
 FillReport fill_into_file(Context& context, const FillJob& job, const std::vector<std::uint64_t>& shape,
                           const std::filesystem::path& path) {
     WholeFile file(path);
     if (lower_case(path.extension().string()) == ".npy") {
         file.stream() << numpy_header(shape, job.value);
     }
-    const auto report = fill(context, job, [&](std::span<const std::byte> bytes) {
-        file.stream().write(reinterpret_cast<const char*>(bytes.data()), static_cast<std::streamsize>(bytes.size()));
-    });
+    const auto report = fill_into_stream(context, job, file.stream());
     file.commit();
     return report;
 }
 
-void print_fill_report(const FillJob& job, const FillReport& report) {
+void print_fill_report(std::FILE* console, const FillJob& job, const FillReport& report) {
     const auto bytes = job.count * element_bytes(job.value);
-    fmt::print("filled and verified {} elements of {} ({})\n", job.count, type_of(job.value).name,
+    fmt::print(console, "filled and verified {} elements of {} ({})\n", job.count, type_of(job.value).name,
                readable_bytes(bytes));
-    fmt::print("chunks: {}\n", report.chunks);
-    fmt::print("speed:  {:.3g} GB/s ({:.3f} s)\n", static_cast<double>(bytes) / gigabyte / report.seconds,
+    fmt::print(console, "chunks: {}\n", report.chunks);
+    fmt::print(console, "speed:  {:.3g} GB/s ({:.3f} s)\n", static_cast<double>(bytes) / gigabyte / report.seconds,
                report.seconds);
 }
 
-void print_fill_rates(const FillRates& rates) {
-    fmt::print("into one buffer of {}: kernel {:.1f} GB/s, clEnqueueFillBuffer {:.1f} GB/s ({:.1f} %)\n",
+void print_fill_rates(std::FILE* console, const FillRates& rates) {
+    fmt::print(console, "into one buffer of {}: kernel {:.1f} GB/s, clEnqueueFillBuffer {:.1f} GB/s ({:.1f} %)\n",
                readable_bytes(rates.bytes), rates.kernel / gigabyte, rates.driver / gigabyte,
                100 * rates.kernel / rates.driver);
 }
@@ -143,11 +151,15 @@ int run_fill(const cxxopts::ParseResult& flags) {
     if (stops_at_plan(flags, context, plan_fill(context, job))) {
         return 0;
     }
-    print_fill_report(job, flags.count("output") > 0
-                               ? fill_into_file(context, job, shape, flags["output"].as<std::string>())
-                               : fill(context, job));
+    const auto path = flags.count("output") > 0 ? std::optional(flags["output"].as<std::string>()) : std::nullopt;
+    const bool is_piped = path == "-" || path == "/dev/stdout";
+    std::FILE* const console = is_piped ? stderr : stdout;
+    const auto report = is_piped ? fill_into_stream(context, job, std::cout)
+                        : path   ? fill_into_file(context, job, shape, *path)
+                                 : fill(context, job);
+    print_fill_report(console, job, report);
     if (flags["compare"].as<bool>()) {
-        print_fill_rates(measure_fill_rates(context, job));
+        print_fill_rates(console, measure_fill_rates(context, job));
     }
     return 0;
 }

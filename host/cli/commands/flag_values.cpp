@@ -25,7 +25,7 @@ std::optional<Integer> whole_text_as(std::string_view text) {
 std::optional<std::uint64_t> exact_count(std::string digits) {
     std::int64_t shift = 0;
     if (const auto mark = digits.find('e'); mark != std::string::npos) {
-        const auto exponent = whole_text_as<std::int8_t>(std::string_view(digits).substr(mark + 1));
+        const auto exponent = whole_text_as<std::int16_t>(std::string_view(digits).substr(mark + 1));
         if (!exponent) {
             return std::nullopt;
         }
