@@ -94,10 +94,11 @@ bool is_closed(const Scene& scene) {
 
 /// A photon ends when it has no weight left, unless its path is being recorded; roulette ends that one too.
 bool ends_by_absorption(const Scene& scene) {
-    const auto positive = [](float mua) { return mua > 0; };
-    const bool absorbs = scene.volume.mua.empty()
-                             ? std::ranges::any_of(std::span(scene.media).subspan(1), positive, &Medium::mua)
-                             : std::ranges::any_of(scene.volume.mua, positive);
+    const auto& volume = scene.volume;
+    bool absorbs = false;
+    for (std::uint64_t voxel = 0, end = volume.voxel_count(); voxel < end && !absorbs; ++voxel) {
+        absorbs = (volume.mua.empty() ? scene.media[volume.label(voxel)].mua : volume.mua[voxel]) > 0;
+    }
     return absorbs && (scene.roulette_weight > 0 || (!scene.detects() && scene.recording.trajectory_points == 0));
 }
 
@@ -111,7 +112,7 @@ void check_time(const Scene& scene) {
         throw InvalidValue("Forward.T1", "is {:g}, but must be later than 0, when the photons start", end);
     }
     const double path = end * light_speed / scene.voxel_size;
-    if (!allowed::trapped_path.contains(path) && !ends_by_absorption(scene) && is_closed(scene)) {
+    if (!allowed::trapped_path.contains(path) && is_closed(scene) && !ends_by_absorption(scene)) {
         throw InvalidValue("Forward.T1",
                            "is {:g} s, in which a photon that cannot leave these boundaries crosses {:.3g} voxels; the "
                            "limit is {:g}. Shorten the window, or give the scene absorption and a MinEnergy",
