@@ -99,6 +99,14 @@ def test_nifti_gives_size_edge_and_affine(run, tmp_path, image, name, byte_order
     np.testing.assert_array_equal(dump["Domain"]["Affine"], AFFINE[:3])
 
 
+@pytest.mark.parametrize("axes", [-1000, 0, 8, 1000])
+def test_a_nifti_2_header_with_a_wrong_number_of_axes(run, tmp_path, axes):
+    data = bytearray(nibabel.Nifti2Image(LABELS, AFFINE).to_bytes())
+    data[16:24] = axes.to_bytes(8, "little", signed=True)
+    (tmp_path / "v.nii").write_bytes(data)
+    assert "valid NIfTI-1 or NIfTI-2 header" in refusal(run, "v.nii")
+
+
 def test_output_overlays_the_image(run, tmp_path):
     image = nibabel.Nifti1Image(LABELS.astype(float), None, dtype=np.int16)
     image.set_qform(np.diag([1e3, 1e3, 1e3, 1]) @ AFFINE, code=1)
