@@ -1,23 +1,29 @@
 // Elementary functions on lanes, good to about 3e-7. The polynomials are minimax fits.
 
-// The natural logarithm of a positive normal number.
-INLINE Real logarithm(Real x) {
+// 1 / |v|, component by component.
+INLINE Vector reciprocal_vector(Vector v) {
+    const Vector inverse = {reciprocal(fabs(v.x)), reciprocal(fabs(v.y)), reciprocal(fabs(v.z))};
+    return inverse;
+}
+
+// -ln x, for a positive normal number.
+INLINE Real negative_logarithm(Real x) {
 #if NATIVE_FUNCTIONS
-    return native_log2(x) * M_LN2_F;
+    return hardware_log2(x) * -M_LN2_F;
 #else
     const Int exponent = (int_from_bits(x) - as_int(M_SQRT1_2_F)) >> 23;
     const Real f = real_from_bits(int_from_bits(x) - (exponent << 23)) - 1.0f;
     const Real square = f * f;
     const Real low = fma(square, fma(f, 0.198939959f, -0.249733854f), fma(f, 0.333350911f, -0.500002878f));
     const Real high = fma(square, -0.103479888f, fma(f, 0.162789893f, -0.1720156f));
-    return fma(fma(high, square * square, low), square, fma(to_real(exponent), M_LN2_F, f));
+    return -fma(fma(high, square * square, low), square, fma(to_real(exponent), M_LN2_F, f));
 #endif
 }
 
 // exp(-x) for x >= 0.
 INLINE Real decay(Real x) {
 #if NATIVE_FUNCTIONS
-    return native_exp2(x * -M_LOG2E_F);
+    return hardware_exp2(x * -M_LOG2E_F);
 #else
     const Int halvings = to_int(fma(lesser(x, 87.0f), M_LOG2E_F, 0.5f));
     const Real f = fma(to_real(halvings), M_LN2_F, -x);

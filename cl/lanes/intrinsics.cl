@@ -110,20 +110,48 @@ INLINE Real greater(Real a, Real b) {
 #endif
 }
 
-// GPUs have the `native_` functions in hardware, to about 2^-22. On a CPU they are slow library calls.
-
-INLINE Real reciprocal(Real x) {
-#if NATIVE_FUNCTIONS
-    return native_recip(x);
+// GPUs have these functions in hardware, to about 2^-22. On a CPU the `native_` forms are slow library calls.
+#if NATIVE_FUNCTIONS && NVIDIA
+// NVIDIA's `native_` forms spend three more instructions on subnormal numbers, whatever the build options say.
+#define HARDWARE_FUNCTION(name, standard, instruction)                     \
+    INLINE float name(float x) {                                           \
+        float y;                                                           \
+        __asm__(instruction ".approx.ftz.f32 %0, %1;" : "=f"(y) : "f"(x)); \
+        return y;                                                          \
+    }
 #else
-    return 1.0f / x;
+#define HARDWARE_FUNCTION(name, standard, instruction) \
+    INLINE float name(float x) {                       \
+        return standard(x);                            \
+    }
 #endif
+
+#if NATIVE_FUNCTIONS
+HARDWARE_FUNCTION(reciprocal, native_recip, "rcp")
+HARDWARE_FUNCTION(square_root, native_sqrt, "sqrt")
+HARDWARE_FUNCTION(hardware_log2, native_log2, "lg2")
+HARDWARE_FUNCTION(hardware_exp2, native_exp2, "ex2")
+#else
+INLINE Real reciprocal(Real x) {
+    return 1.0f / x;
 }
 
 INLINE Real square_root(Real x) {
-#if NATIVE_FUNCTIONS
-    return native_sqrt(x);
-#else
     return sqrt(x);
+}
+#endif
+
+// Whether `flag` is set in this work-item or in one that runs in step with it. On NVIDIA's cards the vote also brings
+// a warp together again, which otherwise stays split once a loop has atomics in it.
+INLINE bool any_in_step(bool flag) {
+#if NATIVE_FUNCTIONS && NVIDIA
+    uint any;
+    __asm__ __volatile__(
+        "{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.any.pred p, p, 0xffffffff; selp.u32 %0, 1, 0, p; }"
+        : "=r"(any)
+        : "r"((uint)flag));
+    return any;
+#else
+    return flag;
 #endif
 }

@@ -48,12 +48,6 @@ INLINE Vector choose_vector(Mask mask, Vector chosen, Vector otherwise) {
     return vector;
 }
 
-INLINE Vector along(Vector start, Vector direction, Real length) {
-    const Vector end = {fma(direction.x, length, start.x), fma(direction.y, length, start.y),
-                        fma(direction.z, length, start.z)};
-    return end;
-}
-
 INLINE Mask first_lane_only(void) {
     Int flags = 0;
     LANE(int, flags, 0) = 1;

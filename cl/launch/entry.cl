@@ -1,11 +1,14 @@
 // From the source into the tissue. A photon that starts in label 0 seeks the tissue on the common path, as if through
 // a clear medium. One that misses is drawn again, and counts for nothing.
 
+// Longer than any grid's diagonal, and short enough for whole flights to be taken from it exactly.
+#define SEEKING_LEG 0x1p23f
+
 // Where a ray meets the grid: after `distance`, through a face along `axis` or NO_AXIS.
 typedef struct {
-    bool hits;
     float distance;
     int axis;
+    int hits;
 } Approach;
 
 // The distances between which a ray lies within [0, size) along one axis.
@@ -20,7 +23,7 @@ INLINE float2 span_within(float position, float direction, float size) {
 INLINE Approach approach_grid(float3 position, float3 direction, float3 size) {
     if (position.x >= 0.0f && position.y >= 0.0f && position.z >= 0.0f && position.x < size.x && position.y < size.y &&
         position.z < size.z) {
-        const Approach inside = {true, 0.0f, NO_AXIS};
+        const Approach inside = {0.0f, NO_AXIS, true};
         return inside;
     }
     const float2 x = span_within(position.x, direction.x, size.x);
@@ -28,7 +31,7 @@ INLINE Approach approach_grid(float3 position, float3 direction, float3 size) {
     const float2 z = span_within(position.z, direction.z, size.z);
     const float enters = fmax(fmax(x.s0, y.s0), z.s0);
     const float leaves = fmin(fmin(x.s1, y.s1), z.s1);
-    const Approach approach = {enters >= 0.0f && enters < leaves, enters, enters == x.s0 ? 0 : enters == y.s0 ? 1 : 2};
+    const Approach approach = {enters, enters == x.s0 ? 0 : enters == y.s0 ? 1 : 2, enters >= 0.0f && enters < leaves};
     return approach;
 }
 
@@ -47,21 +50,23 @@ INLINE void start_seeking(const World* world, Photon* photon, __global Slot* slo
     const float3 position = clamp(with_component(reached, approach.axis, component(face, approach.axis)), 0.0f, size);
     const float3 corner = fmin(floor(position), size - 1.0f);
     const Optics clear = {0.0f, 0.0f, 1.0f, world->job.outside_index};
+    const int3 strides = (int3)(1, world->job.window.row, world->job.window.plane);
+    const int stride = approach.axis == 0 ? strides.x : approach.axis == 1 ? strides.y : strides.z;
 
-    photon->offset = to_triple(position - corner - 0.5f);
-    photon->direction = to_triple(ray->direction);
+    photon->step = approach.axis == NO_AXIS ? 0 : component(ray->direction, approach.axis) < 0.0f ? -stride : stride;
+    photon->visit_start = 0.0f;
+    photon->flight_end = LONGEST_FLIGHT;
+    aim(photon, ray->direction, ray->direction < 0.0f ? position - corner : corner + 1.0f - position);
     photon->weight = ray->weight;
     photon->label = 0;
-    photon->depth = 1.0f;
-    photon->visit = 0.0f;
+    photon->journey.gate_left = -approach.distance;
     photon->journey.gate = world->job.first_gate;
 #if SHARED_PATTERNS
     photon->pattern_cell = ray->pattern_cell;
 #endif
     take_optics(photon, clear);
-    open_leg(photon, FAR, NOT_TALLIED);
-    photon->leg_travelled = approach.distance;
-    photon->state = ENTERING + approach.axis;
+    open_leg(photon, SEEKING_LEG, NOT_TALLIED);
+    photon->state = ENTERING;
     move_to(world, photon, slot, convert_int3(corner));
 }
 
@@ -80,7 +85,7 @@ INLINE void launch(const World* world, Photon* photon, __global Slot* slot) {
             photon->journey.failed_launches = LAUNCH_ATTEMPTS;
         }
         const Approach approach = approach_grid(ray.position, ray.direction, size);
-        if (!(fabs(ray.weight) <= 2.0f * LONGEST_VISIT) || (!SIGNED_WEIGHTS && ray.weight < 0.0f)) {
+        if (!(fabs(ray.weight) <= HEAVIEST_WEIGHT) || (!SIGNED_WEIGHTS && ray.weight < 0.0f)) {
             atomic_max(&world->status->fault, (uint)FAULT_SOURCE_WEIGHT);
             photon->state = IDLE;
         } else if (approach.hits && fabs(ray.weight) > world->job.roulette_weight) {
@@ -91,17 +96,19 @@ INLINE void launch(const World* world, Photon* photon, __global Slot* slot) {
     }
 }
 
-INLINE void enter_tissue(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {
+INLINE void enter_tissue(const World* world, Desk* desk, Photon* photon, __global Slot* slot, uint label,
+                         Optics optics) {
     desk->ledger.launched += ledger_units(photon->weight);
-    start_clock(world, &photon->journey, world->job.time_before_entry ? photon->leg_travelled : 0.0f);
+    const float delay = leg_travelled(photon) - photon->journey.gate_left;
+    start_clock(world, &photon->journey, world->job.time_before_entry ? delay : 0.0f);
     start_row(world, photon, slot);
-    photon->depth = draw_exponential(&photon->random);
 #if TALLY_LENGTH
     photon->entry_weight = photon->weight;
 #endif
 #if SIMILARITY
     photon->scatters_until_isotropic = world->job.isotropic_after;
 #endif
+    enter_medium(photon, label, optics);
     photon->state = BORN;
     end_if_timed_out(world, desk, photon);
 }
@@ -113,18 +120,20 @@ INLINE void seek_tissue(const World* world, Desk* desk, Photon* photon, __global
         photon->state = MOVING;
         return;
     }
-    if (label != BORDER_LABEL && world->job.specular && state_axis(photon) != NO_AXIS) {
-        const float index = optics_at(world, label, photon->voxel).n;
-        if (index != photon->n) {
-            const Interface interface = fresnel(from_triple(photon->direction), state_axis(photon), photon->n, index);
-            photon->weight *= 1.0f - interface.reflectance;
-            photon->direction = to_triple(interface.refracted);
-        }
-    }
-    if (label == BORDER_LABEL || fabs(photon->weight) <= world->job.roulette_weight) {
+    if (label == BORDER_LABEL) {
         fail_launch(world, photon);
         return;
     }
-    photon->label = label;
-    enter_tissue(world, desk, photon, slot);
+    const Optics optics = optics_at(world, label, photon->voxel);
+    if (world->job.specular && photon->step != 0 && optics.n != photon->n) {
+        const int axis = axis_of_step(world, photon->step);
+        const Interface interface = fresnel(from_triple(photon->direction), axis, photon->n, optics.n);
+        photon->weight *= 1.0f - interface.reflectance;
+        refract(photon, interface.refracted);
+    }
+    if (fabs(photon->weight) > world->job.roulette_weight) {
+        enter_tissue(world, desk, photon, slot, label, optics);
+    } else {
+        fail_launch(world, photon);
+    }
 }

@@ -5,9 +5,14 @@ typedef struct {
     Real left;  // exp(-x)
 } Attenuation;
 
+// The closed form of the mean cancels for small x, where a polynomial stands in.
 INLINE Attenuation attenuate(Real x, Mask mask) {
-    // The closed form cancels for small x, which is also the common case and needs no exponential.
     Attenuation result;
+#if NATIVE_FUNCTIONS
+    result.left = decay(x);
+    result.mean = x < 0.03f ? fma(fma(x, 0.1654f, -0.5f), x, 1.0f) : (1.0f - result.left) * reciprocal(x);
+#else
+    // A wider polynomial spares a CPU the exponential nearly always.
     result.mean = fma(fma(fma(fma(x, 0.00682357579f, -0.0410579251f), x, 0.166568119f), x, -0.499995008f), x, 1.0f);
     result.left = fma(-x, result.mean, 1.0f);
     const Mask thick = mask && x > 0.5f;
@@ -16,5 +21,12 @@ INLINE Attenuation attenuate(Real x, Mask mask) {
         result.mean = thick ? (1.0f - left) * reciprocal(x) : result.mean;
         result.left = thick ? left : result.left;
     }
+#endif
     return result;
+}
+
+// exp(-x), with no bias that could add up over many small x.
+INLINE float transmittance(float x) {
+    const Attenuation attenuation = attenuate((Real)(x), first_lane_only());
+    return x < 0.03f ? fma(-x, FIRST(attenuation.mean), 1.0f) : FIRST(attenuation.left);
 }

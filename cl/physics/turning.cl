@@ -4,10 +4,13 @@ INLINE Real sine_from_cosine(Real cosine) {
     return square_root(greater(fma(-cosine, cosine, 1.0f), 0.0f));
 }
 
+// No component of a photon's direction is zero, so that the distance to each face is finite.
+#define NEVER_ZERO 1e-30f
+
 // One Newton step, enough to keep rounding from adding up over many turns.
 INLINE Vector renormalize(Vector v) {
     const Real scale = fma(fma(v.x, v.x, fma(v.y, v.y, v.z * v.z)), -0.5f, 1.5f);
-    const Vector unit = {v.x * scale, v.y * scale, v.z * scale};
+    const Vector unit = {fma(v.x, scale, NEVER_ZERO), fma(v.y, scale, NEVER_ZERO), fma(v.z, scale, NEVER_ZERO)};
     return unit;
 }
 
@@ -36,11 +39,11 @@ INLINE Vector turn_in_plane(Vector v, Real cosine, Real side, int axis) {
     const Real b = length > 1e-10f ? second * reciprocal(length) : 0.0f;
     const Real new_first = fma(a, cosine, -b * sine);
     const Real new_second = fma(b, cosine, a * sine);
-    const Real zero = 0.0f;
+    const Real zero = NEVER_ZERO;
     const Vector turned = {axis == 0 ? zero : new_first,
                            axis == 0   ? new_first
                            : axis == 1 ? zero
                                        : new_second,
                            axis == 2 ? zero : new_second};
-    return turned;
+    return renormalize(turned);
 }

@@ -34,18 +34,15 @@ INLINE Real signed_uniform(Uint bits) {
     return to_real(int_from_bits(bits)) * 0x1.fffffcp-32f;
 }
 
-// A depth so small that it is no flight in tissue, yet one that a clear medium never uses up.
-#define LEAST_DEPTH 1e-10f
-
-// Exponential with mean 1. The spare bits refine the smallest variates, so that the tail goes on past 32 ln 2.
-INLINE Real exponential(Uint bits, Uint spare_bits) {
-    const Real uniform = fma(to_real(bits), 0x1p-32f, fma(to_real(spare_bits), 0x1p-64f, 0x1p-65f));
-    return greater(-logarithm(uniform), LEAST_DEPTH);
+// Exponential with mean 1, and never 0: no flight in a clear medium may be empty.
+// `fraction`, in [0, 1], refines the smallest variates, so that the tail goes on past 32 ln 2.
+INLINE Real exponential(Uint bits, Real fraction) {
+    return negative_logarithm((to_real(bits) + fraction) * 0x1.ffffep-33f);
 }
 
 INLINE Real next_depth(Generator* generator) {
     const Uint bits = next_bits(generator);
-    return exponential(bits, generator->value);
+    return exponential(bits, unit_uniform(generator->value));
 }
 
 INLINE uint draw_bits(Random* random) {
@@ -68,5 +65,5 @@ INLINE uint draw_index(Random* random, uint count) {
 
 INLINE float draw_exponential(Random* random) {
     const uint bits = draw_bits(random);
-    return FIRST(exponential((Uint)(bits), (Uint)(random->value)));
+    return FIRST(exponential((Uint)(bits), unit_uniform((Uint)(random->value))));
 }

@@ -57,8 +57,7 @@ __kernel void harvest(__global uint* words, TallyLayout layout, Window window, u
         return;
     }
     const HarvestRun part = harvest_run(window, layout.patterns, run);
-    const uint cell = part.layer * window.voxels + (part.z + 1) * window.plane + (part.y + 1) * window.row + 1;
-    const uint first = cell * layout.patterns + part.first;
+    const uint first = row_cell(window, part) * layout.patterns + part.first;
     if (run_is_zero(words, layout, first, part.count)) {
         return;
     }

@@ -14,9 +14,8 @@ typedef struct {
 } Tally;
 
 INLINE Tally open_tally(__global uint* words, TallyLayout layout, __global Status* status) {
-    const uint copy = get_group_id(0) % (layout.hot_copies + 1);
-    const uint copy_start = 3 * layout.cells + (copy - 1) * layout.hot_cells;
-    const Tally tally = {words, layout, copy == 0 ? 0 : copy_start - layout.hot_first, status};
+    const uint copy = (uint)get_group_id(0) % max(layout.hot_copies, 1U);
+    const Tally tally = {words, layout, 3 * layout.cells + copy * layout.hot_cells - layout.hot_first, status};
     return tally;
 }
 

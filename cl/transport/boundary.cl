@@ -1,12 +1,10 @@
 // What happens at a face between different media, or at a face of the grid.
 
-INLINE void turn_back(const World* world, Photon* photon, int axis) {
+// The next face along the axis is one whole voxel away, as it was before.
+INLINE void turn_back(Photon* photon, int axis) {
     const float3 direction = from_triple(photon->direction);
-    const float normal = component(direction, axis);
-    const int stride = axis == 0 ? 1 : axis == 1 ? world->job.window.row : world->job.window.plane;
-    photon->voxel += as_int(normal) < 0 ? stride : -stride;
-    photon->offset = to_triple(with_component(from_triple(photon->offset), axis, copysign(0.5f, normal)));
-    photon->direction = to_triple(with_component(direction, axis, -normal));
+    photon->direction = to_triple(with_component(direction, axis, -component(direction, axis)));
+    photon->voxel -= photon->step;
 }
 
 // Whether the photon is reflected. If not, it is refracted.
@@ -18,7 +16,7 @@ INLINE bool reflects(Photon* photon, int axis, float next_index) {
     if (draw_uniform(&photon->random) < interface.reflectance) {
         return true;
     }
-    photon->direction = to_triple(interface.refracted);
+    refract(photon, interface.refracted);
     return false;
 }
 
@@ -41,24 +39,24 @@ INLINE void escape(const World* world, Desk* desk, Photon* photon, __global Slot
 
 // For a photon that has CROSSED a face or WRAPPED around, and whose leg has ended.
 INLINE void meet_face(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {
-    const int axis = state_axis(photon);
-    const int face = face_ahead(photon, axis);
+    const int axis = axis_of_step(world, photon->step);
+    const int face = crossed_face(world, photon);
     const uint label = label_on_entry(world, photon);
     const bool within_grid = label != BORDER_LABEL;
     const uint inner = world->job.reflect && photon->state != WRAPPED ? BOUNDARY_FRESNEL : BOUNDARY_ABSORBING;
     const uint boundary = within_grid ? inner : world->job.boundaries >> (2 * face) & 3;
     const uint next_label = within_grid ? label : 0;
+    const Optics next = optics_at(world, next_label, photon->voxel);
 
     if (boundary == BOUNDARY_CYCLIC) {
         wrap_around(world, photon, slot);
-    } else if (boundary == BOUNDARY_MIRROR || (boundary == BOUNDARY_FRESNEL &&
-                                               reflects(photon, axis, optics_at(world, next_label, photon->voxel).n))) {
-        turn_back(world, photon, axis);
+    } else if (boundary == BOUNDARY_MIRROR || (boundary == BOUNDARY_FRESNEL && reflects(photon, axis, next.n))) {
+        turn_back(photon, axis);
         photon->state = SETTLED;
     } else if (next_label == 0) {
         escape(world, desk, photon, slot, within_grid, !within_grid && (world->job.detecting_faces >> face & 1));
     } else {
-        photon->label = next_label;
+        enter_medium(photon, next_label, next);
         photon->state = SETTLED;
     }
 }

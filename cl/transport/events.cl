@@ -3,15 +3,15 @@
 
 INLINE bool at_window_edge(const World* world, const Photon* photon) {
     return world->job.chunked && world->labels[photon->voxel] == BORDER_LABEL &&
-           !window_reaches_face(world, face_ahead(photon, state_axis(photon)));
+           !window_reaches_face(world, crossed_face(world, photon));
 }
 
 INLINE void leave_common_path(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {
-    const bool crossed = HAS_STATE(photon->state, CROSSED);
+    const bool crossed = photon->state == CROSSED;
     if (crossed && at_window_edge(world, photon)) {
         send_away(photon, slot, voxel_coordinates(world, photon->voxel));
     } else if (crossed && photon->label == 0) {
-        photon->state += ENTERING - CROSSED;
+        photon->state = ENTERING;
     } else if (crossed || photon->state == OVERDUE || photon->state == WRAPPED) {
         const bool gate_ends = reached_gate_end(photon);
         if (photon->state != WRAPPED) {
@@ -72,7 +72,7 @@ INLINE void attend(const World* world, Desk* desk, Photon* photon, __global Slot
     if (photon->state == UNBORN) {
         launch(world, photon, slot);
     }
-    if (HAS_STATE(photon->state, ENTERING) && !photon->journey.away) {
+    if (photon->state == ENTERING && !photon->journey.away) {
         seek_tissue(world, desk, photon, slot);
     }
     if (photon->state == BORN && send_point(world, desk, photon)) {

@@ -2,7 +2,10 @@
 
 // Short legs keep their float sums accurate.
 #define LONGEST_LEG 256.0f
-#define MOST_FLIGHTS_PER_LEG 8192.0f
+#define MOST_FLIGHTS_PER_LEG 4096.0f
+
+// A deposit must stay below 64.
+#define HEAVIEST_WEIGHT 60.0f
 
 #define ROULETTE_ODDS 10
 
@@ -10,22 +13,19 @@ INLINE float length_to_gate_end(const Photon* photon) {
     return photon->journey.gate_left / photon->n;
 }
 
-INLINE void take_optics(Photon* photon, Optics optics) {
-    photon->mua = optics.mua;
-    photon->mus = optics.mus;
-    photon->free_path = FIRST(free_path_of((Real)(optics.mus)));
-    photon->g = optics.g;
-    photon->n = optics.n;
+INLINE float leg_travelled(const Photon* photon) {
+    return fmax(photon->journey.leg_length - photon->leg_end + photon->visit_start, 0.0f);
 }
 
 INLINE void open_leg(Photon* photon, float length, uint first_cell) {
-    photon->leg_length = length;
-    photon->room = fmin(length, LONGEST_VISIT);
-    photon->leg_travelled = 0.0f;
-    photon->leg_depth = 0.0f;
+    photon->journey.leg_length = length;
+    photon->leg_end = photon->visit_start + length;
     photon->leg_absorbed = 0.0f;
     photon->journey.leg_weight = photon->weight;
     photon->first_cell = first_cell;
+#if VARYING_MUA
+    photon->leg_depth = 0.0f;
+#endif
 #if COUNT_SCATTERS
     photon->leg_scatters = 0;
     photon->leg_momentum = 0.0f;
@@ -60,28 +60,42 @@ INLINE void begin_leg(const World* world, Desk* desk, Photon* photon, __global S
         photon->state = ENDED;
         return;
     }
-    take_optics(photon, optics_at(world, photon->label, photon->voxel));
     const float heaviest = fabs(photon->weight);
-    const float longest = heaviest > 2.0f ? 2.0f * LONGEST_VISIT / heaviest : LONGEST_LEG;
+    const float longest = heaviest > 2.0f ? HEAVIEST_WEIGHT / heaviest : LONGEST_LEG;
     const float length = fmin(fmin(longest, MOST_FLIGHTS_PER_LEG * photon->free_path), length_to_gate_end(photon));
     open_leg(photon, length, first_cell_of(world, &photon->journey));
     photon->state = MOVING;
 }
 
-INLINE void end_leg(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {
-    // Taken anew from the leg's whole depth, because a running product stalls when each factor rounds to 1.
-    const Attenuation attenuation = attenuate((Real)(photon->leg_depth), first_lane_only());
-    photon->weight = photon->journey.leg_weight * FIRST(attenuation.left);
-    photon->journey.gate_left = fmax(fma(-photon->leg_travelled, photon->n, photon->journey.gate_left), 0.0f);
-    desk->ledger.absorbed += ledger_units(photon->leg_absorbed);
+INLINE void book_absorption(const World* world, Desk* desk, const Photon* photon) {
+    const Sum absorbed = ledger_units(photon->leg_absorbed);
+    desk->ledger.absorbed += absorbed;
+    // Medium 1 has whatever the others lack of the total, so that a uniform scene pays nothing here.
+    if (photon->label > 1) {
+        add_absorbed(world, photon->label, absorbed);
+    }
 #if SHARED_PATTERNS
     const uint patterns = world->job.tally.patterns;
     for (uint pattern = 0; pattern < patterns; ++pattern) {
         const float share = world->patterns[photon->pattern_cell * patterns + pattern];
-        desk->absorbed_by_pattern[pattern] += ledger_units(photon->leg_absorbed * share);
+        add_absorbed(world, world->job.medium_count + pattern, ledger_units(photon->leg_absorbed * share));
     }
 #endif
-    add_leg_to_row(world, photon, slot);
+}
+
+INLINE void end_leg(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {
+    const float travelled = leg_travelled(photon);
+#if VARYING_MUA
+    const float depth = photon->leg_depth;
+#else
+    const float depth = photon->mua * travelled;
+#endif
+    // Taken anew from the leg's whole depth, because a running product stalls when each factor rounds to 1.
+    photon->weight = photon->journey.leg_weight * transmittance(depth);
+    photon->journey.gate_left = fmax(fma(-travelled, photon->n, photon->journey.gate_left), 0.0f);
+    photon->journey.time = fma(travelled, photon->n, photon->journey.time);
+    book_absorption(world, desk, photon);
+    add_leg_to_row(world, photon, slot, travelled);
 }
 
 INLINE void end_if_timed_out(const World* world, Desk* desk, Photon* photon) {
@@ -93,7 +107,7 @@ INLINE void end_if_timed_out(const World* world, Desk* desk, Photon* photon) {
 
 // For a photon that is OVERDUE: whether its leg was stopped by the end of its gate, and not by a limit on lengths.
 INLINE bool reached_gate_end(const Photon* photon) {
-    return photon->room < LONGEST_VISIT && photon->leg_length >= length_to_gate_end(photon);
+    return photon->visit_start == photon->leg_end && photon->journey.leg_length >= length_to_gate_end(photon);
 }
 
 INLINE void go_past_leg(const World* world, Desk* desk, Photon* photon, bool gate_ends) {
@@ -107,6 +121,7 @@ INLINE void go_past_leg(const World* world, Desk* desk, Photon* photon, bool gat
 
 // Sets the clock of a photon that enters the tissue `delay` after its launch.
 INLINE void start_clock(const World* world, Journey* journey, float delay) {
+    journey->time = delay;
     journey->gate = world->job.first_gate;
     journey->gate_left = world->job.first_gate_left - delay;
     if (journey->gate_left < 0.0f) {

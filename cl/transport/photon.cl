@@ -2,24 +2,25 @@
 //
 // A photon's life is cut into legs. Within a leg the label, the refractive index and the gate stay the same, and only
 // the common path runs; anything else ends the leg. A visit is the part of a leg spent in one voxel.
+//
+// Points on the present flight are distances from the flight's start. The position within the voxel is not stored:
+// it follows from where the flight will meet the voxel's faces (Amanatides and Woo, 1987).
 
-// The states. Three values follow each state that has an axis; NO_AXIS stands for a start within the grid.
 enum {
-    EMPTY,                   // the lane has no photon
-    MOVING,                  // on the common path
-    IDLE,                    // empty, with no photon left to take in this launch
-    OVERDUE,                 // the next piece would pass the end of the leg
-    CROSSED,                 // at a face of its new voxel, which differs from the old one
-    ENTERING = CROSSED + 4,  // on its way in from outside, in a voxel whose label it has not seen
-    WRAPPED = ENTERING + 4,  // moved to the opposite side by a cyclic face
-    UNBORN,                  // has its number and needs a draw from the source
-    BORN,                    // has entered the tissue
-    SETTLED,                 // ready for a new leg
-    SCATTERED,               // owes a trajectory point
-    DETECTED,                // owes its detection row
-    ENDED,                   // owes its last trajectory point
+    EMPTY,      // the lane has no photon
+    MOVING,     // on the common path
+    IDLE,       // empty, with no photon left to take in this launch
+    OVERDUE,    // at the end of its leg
+    CROSSED,    // at a face of its new voxel, which differs from the old one
+    WRAPPED,    // moved to the opposite side by a cyclic face
+    UNBORN,     // has its number and needs a draw from the source
+    ENTERING,   // on its way in from outside, in a voxel whose label it has not seen
+    BORN,       // has entered the tissue
+    SETTLED,    // ready for a new leg
+    SCATTERED,  // owes a trajectory point
+    DETECTED,   // owes its detection row
+    ENDED,      // owes its last trajectory point
 };
-#define NO_AXIS 3
 
 #define NOT_TALLIED 0xffffffffU
 
@@ -36,9 +37,15 @@ enum {
 #endif
 
 #if SIMILARITY
-#define SIMILARITY_FIELDS(FIELD) FIELD(uint, scatters_until_isotropic)
+#define SIMILARITY_FIELDS(FIELD) FIELD(uint, scatters_until_isotropic) FIELD(float, mus)
 #else
 #define SIMILARITY_FIELDS(FIELD)
+#endif
+
+#if VARYING_MUA
+#define VARYING_FIELDS(FIELD) FIELD(float, leg_depth)
+#else
+#define VARYING_FIELDS(FIELD)
 #endif
 
 #if SHARED_PATTERNS
@@ -47,23 +54,21 @@ enum {
 #define PATTERN_FIELDS(FIELD)
 #endif
 
-// What the common path works on, besides the offset, the direction and the generator.
+// What the common path works on, besides the vectors and the generator.
 // clang-format off
-#define MOTION_FIELDS(FIELD)                                                                         \
-    FIELD(int, state)                                                                                \
-    FIELD(uint, voxel)          /* index into the window's arrays */                                 \
-    FIELD(uint, label)                                                                               \
-    FIELD(uint, first_cell)     /* tally cell of voxel 0 in the photon's gate, or NOT_TALLIED */     \
-    FIELD(float, depth)         /* scattering depth left until the next event */                     \
-    FIELD(float, weight)        /* at the start of the visit */                                      \
-    FIELD(float, visit)         /* its length so far; negative if the next piece is partly paid */   \
-    FIELD(float, room)          /* the length that the visit may reach */                            \
-    FIELD(float, leg_length)    /* the length that the leg may reach */                              \
-    FIELD(float, leg_travelled)                                                                      \
-    FIELD(float, leg_depth)     /* absorption depth */                                               \
-    FIELD(float, leg_absorbed)                                                                       \
-    FIELD(float, mua) FIELD(float, mus) FIELD(float, free_path) FIELD(float, g) FIELD(float, n)      \
-    LENGTH_FIELDS(FIELD) COUNT_FIELDS(FIELD) SIMILARITY_FIELDS(FIELD) PATTERN_FIELDS(FIELD)
+#define MOTION_FIELDS(FIELD)                                                                       \
+    FIELD(int, state)                                                                              \
+    FIELD(uint, voxel)        /* index into the window's arrays */                                 \
+    FIELD(int, step)          /* from the previous voxel to this one */                            \
+    FIELD(uint, label)                                                                             \
+    FIELD(uint, first_cell)   /* tally cell of voxel 0 in the photon's gate, or NOT_TALLIED */     \
+    FIELD(float, flight_end)                                                                       \
+    FIELD(float, visit_start) /* negative if it began on an earlier flight */                      \
+    FIELD(float, leg_end)                                                                          \
+    FIELD(float, weight)      /* at the start of the visit */                                      \
+    FIELD(float, leg_absorbed)                                                                     \
+    FIELD(float, mua) FIELD(float, free_path) FIELD(float, g) FIELD(float, n)                      \
+    LENGTH_FIELDS(FIELD) COUNT_FIELDS(FIELD) SIMILARITY_FIELDS(FIELD) VARYING_FIELDS(FIELD) PATTERN_FIELDS(FIELD)
 // clang-format on
 
 #define WIDE_FIELD(type, name) WIDE(type) name;
@@ -71,8 +76,9 @@ enum {
 
 // The photons of one work-item.
 typedef struct {
-    Vector offset;  // from the voxel's centre, within +-1/2
     Vector direction;
+    Vector to_face;     // where the flight meets the next face along each axis
+    Vector face_apart;  // 1 / |direction|
     Generator generator;
     MOTION_FIELDS(WIDE_FIELD)
 } Packet;
@@ -83,7 +89,9 @@ typedef struct {
     uint emitter;
     uint failed_launches;
     int gate;
+    float time;        // at the start of the leg
     float gate_left;   // time from the start of the leg to the end of the gate
+    float leg_length;  // that the leg may reach
     float leg_weight;  // at the start of the leg
     uint away;         // waits to be parked, at the place that its slot holds
 } Journey;
@@ -94,7 +102,7 @@ typedef struct {
 
 // One photon, as rare events see it and as it is stored.
 typedef struct {
-    Triple offset, direction;
+    Triple direction, to_face, face_apart;
     Random random;
     MOTION_FIELDS(SCALAR_FIELD)
     Journey journey;
@@ -114,12 +122,9 @@ INLINE Triple to_triple(float3 vector) {
     return triple;
 }
 
-// clang-format off
-#define ALL_LANE_FIELDS(FIELD)                                                    \
-    FIELD(float, offset.x) FIELD(float, offset.y) FIELD(float, offset.z)          \
-    FIELD(float, direction.x) FIELD(float, direction.y) FIELD(float, direction.z) \
-    MOTION_FIELDS(FIELD)
-// clang-format on
+#define VECTOR_FIELD(FIELD, name) FIELD(float, name.x) FIELD(float, name.y) FIELD(float, name.z)
+#define ALL_LANE_FIELDS(FIELD) \
+    VECTOR_FIELD(FIELD, direction) VECTOR_FIELD(FIELD, to_face) VECTOR_FIELD(FIELD, face_apart) MOTION_FIELDS(FIELD)
 
 INLINE Photon take_lane(Packet* packet, const Journey* journeys, int lane) {
     Photon photon;
@@ -137,11 +142,4 @@ INLINE void put_lane(Packet* packet, Journey* journeys, int lane, const Photon* 
     LANE(uint, packet->generator.value, lane) = photon->random.value;
     LANE(uint, packet->generator.carry, lane) = photon->random.carry;
     journeys[lane] = photon->journey;
-}
-
-// Whether the state is `kind` plus an axis.
-#define HAS_STATE(state, kind) (((state) & ~3) == (kind))
-
-INLINE int state_axis(const Photon* photon) {
-    return photon->state & 3;
 }

@@ -1,6 +1,5 @@
 // Detections and trajectory points. A photon's detection row grows in its slot, and is sent if a detector sees it.
 
-#define FACE_DETECTOR (-1)
 #define UNDETECTED 0
 
 INLINE void set_cell(__global Slot* slot, int column, float value) {
@@ -35,9 +34,9 @@ INLINE void start_row(const World* world, const Photon* photon, __global Slot* s
     }
 }
 
-INLINE void add_leg_to_row(const World* world, const Photon* photon, __global Slot* slot) {
+INLINE void add_leg_to_row(const World* world, const Photon* photon, __global Slot* slot, float travelled) {
     const Columns columns = world->job.columns;
-    add_to_cell(slot, columns.partial_paths, photon->label, photon->leg_travelled);
+    add_to_cell(slot, columns.partial_paths, photon->label, travelled);
 #if COUNT_SCATTERS
     add_to_cell(slot, columns.momentum, photon->label, photon->leg_momentum);
     if (columns.scatter_counts != NO_COLUMN) {
@@ -75,44 +74,40 @@ INLINE bool detect(const World* world, const Photon* photon, __global Slot* slot
     if (detector == UNDETECTED) {
         return false;
     }
+    slot->detector = detector;
     set_cell(slot, columns.detector, detector + 65536 * (int)source_number(world, photon));
     set_cells(slot, columns.exit_position, position);
     set_cells(slot, columns.exit_direction, from_triple(photon->direction));
     return true;
 }
 
-INLINE __global Word* new_row(const World* world, Desk* desk, const Photon* photon, Word kind, uint cells) {
-    __global RowHeader* header = (__global RowHeader*)new_record(world, desk, sizeof(RowHeader) / sizeof(Word) + cells);
-    if (!header) {
-        return 0;
-    }
-    header->kind = kind;
-    header->photon = photon->journey.number;
-    return (__global Word*)(header + 1);
-}
-
 // These two return false if the arena is full.
 INLINE bool send_detection(const World* world, Desk* desk, const Photon* photon, __global Slot* slot) {
-    __global Word* cells = new_row(world, desk, photon, RECORD_DETECTED, world->job.columns.count);
-    if (cells) {
-        copy_words(cells, detection_row(slot), world->job.columns.count);
+    const uint cells = world->job.columns.count;
+    __global Detection* record = (__global Detection*)new_record(world, desk, sizeof(Detection) / sizeof(Word) + cells);
+    if (record) {
+        const Journey journey = photon->journey;
+        const Detection header = {RECORD_DETECTED, journey.number, slot->detector, photon->weight, journey.time};
+        *record = header;
+        copy_words((__global Word*)(record + 1), detection_row(slot), cells);
     }
-    return cells != 0;
+    return record != 0;
 }
 
 INLINE bool send_point(const World* world, Desk* desk, const Photon* photon) {
     if (!TRAJECTORIES || photon->journey.number >= world->job.traced_photons) {
         return true;
     }
-    __global Word* cells = new_row(world, desk, photon, RECORD_POINT, POINT_CELLS);
-    if (cells) {
-        const float ahead = fmax(-photon->visit, 0.0f);
-        const float behind = fmax(photon->visit, 0.0f);
-        const float3 position = grid_position(world, photon) + ahead * from_triple(photon->direction);
-        cells[0] = (uint)(world->job.first_photon + photon->journey.number + 1);
-        vstore3(as_uint3(position), 0, cells + 1);
-        cells[4] = as_uint(photon->weight * exp(-photon->mua * behind) * world->job.weight_unit);
-        cells[5] = as_uint((float)source_number(world, photon));
+    __global TrajectoryPoint* point =
+        (__global TrajectoryPoint*)new_record(world, desk, sizeof(TrajectoryPoint) / sizeof(Word));
+    if (point) {
+        const float behind = fmax(-photon->visit_start, 0.0f);
+        point->kind = RECORD_POINT;
+        point->photon = photon->journey.number;
+        point->cells[0] = (uint)(world->job.first_photon + photon->journey.number + 1);
+        vstore3(as_uint3(grid_position(world, photon)), 0, point->cells + 1);
+        point->cells[4] = as_uint(photon->weight * exp(-photon->mua * behind) * world->job.weight_unit);
+        point->cells[5] = as_uint((float)source_number(world, photon));
     }
-    return cells != 0;
+    return point != 0;
 }

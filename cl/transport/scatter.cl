@@ -1,29 +1,5 @@
 // The first half of the common path: flights that end within their voxel, and the scattering that follows.
 
-INLINE Real scattering_rate(const Packet* packet) {
-#if SIMILARITY
-    return packet->scatters_until_isotropic == 0 ? packet->mus * (1.0f - packet->g) : packet->mus;
-#else
-    return packet->mus;
-#endif
-}
-
-INLINE Real free_path_of(Real rate) {
-    return reciprocal(rate + 1.0f / FAR);
-}
-
-INLINE Real flight_length(const Packet* packet) {
-    return packet->depth * (SIMILARITY ? free_path_of(scattering_rate(packet)) : packet->free_path);
-}
-
-// Both halves decide by this one test, so that exactly one of them takes each moving photon.
-INLINE Mask scatters_next(const Packet* packet) {
-    const Real flight = flight_length(packet);
-    const Vector end = along(packet->offset, packet->direction, flight);
-    const Real reach = greater(greater(fabs(end.x), fabs(end.y)), fabs(end.z));
-    return reach <= 0.5f && packet->visit + flight <= packet->room;
-}
-
 INLINE Real deflection_cosine(const World* world, const Packet* packet, Real u, Mask mask) {
 #if PHASE_TABLE
     const uint last = world->job.phase_count - 1;
@@ -46,31 +22,56 @@ INLINE void note_scattering(const World* world, Packet* packet, Real cosine, Mas
 #if SIMILARITY
     const Uint remaining = packet->scatters_until_isotropic;
     packet->scatters_until_isotropic = mask && remaining != 0 ? remaining - 1 : remaining;
+    packet->free_path = mask ? FREE_PATH(packet, packet->mus) : packet->free_path;
 #endif
 #if TRAJECTORIES
     packet->state = mask ? SCATTERED : packet->state;
 #endif
 }
 
+// Where the new flight meets the next face along one axis. It is the opposite face if the photon has turned back.
+INLINE Real next_face(Real remaining, Real old_direction, Real new_direction, Real face_apart) {
+    const Real gap = remaining * fabs(old_direction);
+    return fabs((int_from_bits(old_direction) ^ int_from_bits(new_direction)) < 0 ? 1.0f - gap : gap) * face_apart;
+}
+
+INLINE void start_next_flight(Packet* packet, Vector direction, Real depth, Mask mask) {
+    const Real flown = packet->flight_end;
+    const Vector apart = reciprocal_vector(direction);
+    const Vector to_face = {next_face(packet->to_face.x - flown, packet->direction.x, direction.x, apart.x),
+                            next_face(packet->to_face.y - flown, packet->direction.y, direction.y, apart.y),
+                            next_face(packet->to_face.z - flown, packet->direction.z, direction.z, apart.z)};
+    packet->direction = choose_vector(mask, direction, packet->direction);
+    packet->face_apart = choose_vector(mask, apart, packet->face_apart);
+    packet->to_face = choose_vector(mask, to_face, packet->to_face);
+    packet->visit_start = mask ? packet->visit_start - flown : packet->visit_start;
+    packet->leg_end = mask ? packet->leg_end - flown : packet->leg_end;
+    packet->flight_end = mask ? lesser(depth * packet->free_path, LONGEST_FLIGHT) : flown;
+}
+
 INLINE void scatter(const World* world, Packet* packet) {
-    const Mask mask = packet->state == MOVING && scatters_next(packet);
+    const Mask mask = scatters_next(packet);
     if (!any_lane(mask)) {
         return;
     }
-    const Real flight = flight_length(packet);
-    packet->offset = choose_vector(mask, along(packet->offset, packet->direction, flight), packet->offset);
-    packet->visit = mask ? packet->visit + flight : packet->visit;
-
+    // Two draws serve three variates: the azimuth takes the low bits, which the other two round away.
     Generator generator = packet->generator;
-    const Real cosine = deflection_cosine(world, packet, signed_uniform(next_bits(&generator)), mask);
-    const Real azimuth = signed_uniform(next_bits(&generator));
-    const Vector turned = TWO_DIMENSIONAL ? turn_in_plane(packet->direction, cosine, azimuth, world->job.flat_axis)
-                                          : turn(packet->direction, cosine, azimuth);
-    const Real depth = next_depth(&generator);
-
-    packet->direction = choose_vector(mask, turned, packet->direction);
-    packet->depth = mask ? depth : packet->depth;
+    const Uint polar_bits = next_bits(&generator);
+    const Uint depth_bits = next_bits(&generator);
+    const Real polar = signed_uniform(polar_bits);
+    const Real azimuth = signed_uniform((polar_bits << 24) + (depth_bits << 16));
     packet->generator.value = mask ? generator.value : packet->generator.value;
     packet->generator.carry = mask ? generator.carry : packet->generator.carry;
-    note_scattering(world, packet, cosine, mask);
+
+    const Mask turns = mask && packet->flight_end < LONGEST_FLIGHT;
+    const Real deflection = deflection_cosine(world, packet, polar, turns);
+    const Real cosine = turns ? deflection : 1.0f;
+#if TWO_DIMENSIONAL
+    const Vector turned = turn_in_plane(packet->direction, cosine, azimuth, world->job.flat_axis);
+    const Vector direction = choose_vector(turns, turned, packet->direction);
+#else
+    const Vector direction = turn(packet->direction, cosine, azimuth);
+#endif
+    note_scattering(world, packet, cosine, turns);
+    start_next_flight(packet, direction, exponential(depth_bits, fabs(polar)), mask);
 }

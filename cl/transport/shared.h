@@ -1,6 +1,6 @@
 // What the host and the kernels both read. This file is C++ and OpenCL C at once; a change here needs a C++ build.
 // Lengths are in voxel edges, and times in the edges that light would cover in a vacuum.
-#ifdef __OPENCL_VERSION__
+#ifndef __cplusplus
 typedef uint Word;
 typedef ulong Count;
 typedef long Sum;
@@ -32,9 +32,10 @@ enum {
     LEDGER_EXPONENT = -30,
     HARVEST_RUN = 64,  // the most tally values in one harvested record
     LAUNCH_ATTEMPTS = 1 << 17,
-    PHOTON_WORDS = 36,
+    PHOTON_WORDS = 40,
     POINT_CELLS = 6,
     NO_COLUMN = -1,
+    FACE_DETECTOR = -1,
 };
 
 typedef struct {
@@ -44,15 +45,24 @@ typedef struct {
 // A photon between launches, or parked. The cells of its detection row follow.
 typedef struct {
     Word kind;
-    Place place;  // in the whole grid; valid only while parked
+    Place place;   // in the whole grid; valid only while parked
+    int detector;  // valid only once detected
     Word photon[PHOTON_WORDS];
 } Slot;
 
-// A detection or a trajectory point. Its cells follow.
+// The cells of the detection row follow.
 typedef struct {
     Word kind;
-    Word photon;  // counted from Job.first_photon
-} RowHeader;
+    Word photon;   // counted from Job.first_photon
+    int detector;  // from 1, or FACE_DETECTOR
+    float weight, time;
+} Detection;
+
+typedef struct {
+    Word kind;
+    Word photon;
+    Word cells[POINT_CELLS];
+} TrajectoryPoint;
 
 typedef struct {
     float mua, mus, g, n;
@@ -85,6 +95,8 @@ typedef struct {
 // The host clears this before each launch.
 typedef struct {
     Word tickets_taken;
+    Word unused[31];  // keeps the rest off the counter's cache line
+    Word stop;
     Word busy_workers;
     Word blocked_workers;  // stopped early by a full arena
     Word tally_nearly_full;
@@ -121,7 +133,11 @@ static inline HarvestRun harvest_run(Window window, Word patterns, Word run) {
     return part;
 }
 
-// Where each group of cells starts in a detection row.
+static inline Word row_cell(Window window, HarvestRun part) {
+    return part.layer * window.voxels + (part.z + 1) * window.plane + (part.y + 1) * window.row + 1;
+}
+
+// Where each group of cells starts in a detection row. Partial paths come last if only the host's sums need them.
 typedef struct {
     int detector, scatter_counts, partial_paths, momentum, exit_position, exit_direction, launch_weight;
     int count;
@@ -133,13 +149,15 @@ typedef struct {
 
     // This launch. A ticket is a new photon's number or, when resuming, an index into the inbox.
     Word first_ticket, tickets, tickets_per_claim, resuming;
-    Word workers, rounds, passes, scatters_per_pass, advances_per_pass;
+    Word workers, rounds, passes, scatters_per_pass, crossings_per_pass;
     Word traced_photons;
 
     Place grid;  // the voxels along each axis, and the gates
     Window window;
     Word chunked;
     TallyLayout tally;
+    // Absorbed energy: in each copy, a 64-bit sum for each medium and then for each shared pattern.
+    Word medium_count, absorbed_columns, absorbed_copies;
 
     int first_gate;  // that of time zero; -1 is the time before the gates
     float first_gate_left, gate_width;
@@ -156,6 +174,6 @@ typedef struct {
 
 // NOLINTEND(modernize-*)
 
-#ifndef __OPENCL_VERSION__
+#ifdef __cplusplus
 }  // namespace mcxcl::kernel
 #endif

@@ -14,16 +14,29 @@ INLINE Packet fly(const World* world, Packet packet) {
             scatter(world, &packet);
         }
 #pragma unroll 1
-        for (uint count = 0; count < world->job.advances_per_pass; ++count) {
-            advance(world, &packet);
+        for (uint count = 0; count < world->job.crossings_per_pass; ++count) {
+            cross_face(world, &packet);
         }
     }
+    absorb_overdue(world, &packet);
     return packet;
+}
+
+// A device does not share out its time evenly, so the first work-item to stop ends the launch for all: the rest would
+// otherwise run on with the device half empty.
+#define ROUNDS_BETWEEN_LOOKS 32
+
+INLINE bool launch_is_over(const World* world, const Desk* desk, uint round) {
+    if (any_in_step(desk->blocked) || round == world->job.rounds) {
+        atomic_or(&world->status->stop, 1);
+        return true;
+    }
+    return round % ROUNDS_BETWEEN_LOOKS == 0 && any_in_step(atomic_or(&world->status->stop, 0) != 0);
 }
 
 INLINE void run_rounds(const World* world, Desk* desk, Packet* packet, Journey* journeys, __global Word* slots) {
 #pragma unroll 1
-    for (uint round = 0; round < world->job.rounds; ++round) {
+    for (uint round = 0; !launch_is_over(world, desk, round); ++round) {
         FOR_EACH_LANE (lane, packet->state != MOVING && packet->state != IDLE) {
             Photon photon = take_lane(packet, journeys, lane);
             attend(world, desk, &photon, slot_of(world, slots, lane));
@@ -31,9 +44,9 @@ INLINE void run_rounds(const World* world, Desk* desk, Packet* packet, Journey* 
         }
         if (world->job.chunked) {
             // Photons that were parked at the edge of another window finish their crossing.
-            look_into_voxel(world, packet, HAS_STATE(packet->state, CROSSED));
+            look_into_voxel(world, packet, gather_label(world->labels, packet->voxel), packet->state == CROSSED);
         }
-        if (desk->blocked || !any_lane(packet->state != IDLE)) {
+        if (!any_in_step(any_lane(packet->state != IDLE))) {
             break;
         }
         *packet = fly(world, *packet);
@@ -65,20 +78,16 @@ __kernel void transport(Job job, __global const Label* restrict labels, __global
                         __global const float* restrict launch_angles, __global const Sphere* restrict detectors,
                         __global uint* tally, __global const Word* restrict inbox, __global Arena* arena,
                         __global Status* status, __global Word* slots, __global Worker* workers,
-                        __global Sum* absorbed_by_pattern) {
+                        __global uint* absorbed_sums) {
     const size_t id = get_global_id(0);
     if (id >= job.workers) {
         return;
     }
-    const World world = {
-        job,      labels,      media,    mua,      mus,           g,         n,
-        mixtures, phase_table, emitters, patterns, launch_angles, detectors, open_tally(tally, job.tally, status),
-        inbox,    arena,       status};
-    Desk desk = {{0},
-                 workers[id].next_photon,
-                 workers[id].end_photon,
-                 false,
-                 SHARED_PATTERNS ? absorbed_by_pattern + id * job.tally.patterns : 0};
+    // clang-format off
+    const World world = {job, labels, media, mua, mus, g, n, mixtures, phase_table, emitters, patterns, launch_angles,
+                         detectors, open_tally(tally, job.tally, status), absorbed_sums, inbox, arena, status};
+    // clang-format on
+    Desk desk = {{0}, workers[id].next_photon, workers[id].end_photon, false};
     Packet packet;
     Journey journeys[LANES];
     for (int lane = 0; lane < LANES; ++lane) {

@@ -10,8 +10,13 @@ INLINE int3 voxel_coordinates(const World* world, uint voxel) {
     return padded + (int3)(window.origin.x - 1, window.origin.y - 1, window.origin.z - 1);
 }
 
+// For a visit that began on an earlier flight, this is the start of the present one.
 INLINE float3 grid_position(const World* world, const Photon* photon) {
-    return convert_float3(voxel_coordinates(world, photon->voxel)) + (from_triple(photon->offset) + 0.5f);
+    const float3 gaps = gaps_to_faces(photon, fmax(photon->visit_start, 0.0f));
+    const float3 within = from_triple(photon->direction) > 0.0f ? 1.0f - gaps : gaps;
+    // On the face that it has just crossed, the photon is put exactly.
+    const int axis = photon->state == CROSSED ? axis_of_step(world, photon->step) : NO_AXIS;
+    return convert_float3(voxel_coordinates(world, photon->voxel)) + with_component(within, axis, photon->step < 0);
 }
 
 INLINE int place_component(Place place, int axis) {
@@ -19,8 +24,8 @@ INLINE int place_component(Place place, int axis) {
 }
 
 // Numbered -x, -y, -z, +x, +y, +z.
-INLINE int face_ahead(const Photon* photon, int axis) {
-    return as_int(component(from_triple(photon->direction), axis)) < 0 ? axis : axis + 3;
+INLINE int crossed_face(const World* world, const Photon* photon) {
+    return axis_of_step(world, photon->step) + (photon->step < 0 ? 0 : 3);
 }
 
 INLINE bool window_reaches_face(const World* world, int face) {

@@ -100,7 +100,8 @@ void print_simulation_plan(const Context& context, const SimulationPlan& plan) {
 
 Outcome simulate_with_progress(Context& context, const Job& job, const Tuning& tuning, Console& console) {
     ProgressBar bar(console, job.scene.photons, job.show_progress);
-    auto outcome = simulate(context, job.scene, tuning, [&](std::uint64_t launched) { bar.update(launched); });
+    auto outcome =
+        simulate(context, job.scene, tuning, {.progress = [&](std::uint64_t launched) { bar.update(launched); }});
     bar.complete();
     return outcome;
 }

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "handles.hpp"
+#include "host_memory.hpp"
 #include "sizes.hpp"
 
 namespace mcxcl {
@@ -133,6 +134,13 @@ void Buffer::clear() {
         allocate(*handles_, "a cleared buffer");
     } else if (bytes() > 0) {
         check(enqueue_zeros(*handles_), "clear a buffer");
+    }
+}
+
+void Buffer::release_zeros(std::uint64_t offset, std::uint64_t size) {
+    check_range(*handles_, offset, size);
+    if (handles_->pages) {
+        mcxcl::release_zeros({handles_->pages.get() + offset, size});
     }
 }
 

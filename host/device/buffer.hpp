@@ -28,6 +28,8 @@ public:
     void write_bytes(std::span<const std::byte> data, std::uint64_t offset = 0);
     void read_bytes(std::span<std::byte> data, std::uint64_t offset = 0) const;
     void clear();
+    /// Says that these bytes are all zero, so that a CPU may give their memory back. No command may be using them.
+    void release_zeros(std::uint64_t offset, std::uint64_t size);
 
     /// Queues the driver's own fill of the first `size` bytes, a multiple of the pattern's.
     /// The pattern's size is a power of two up to 128.

@@ -4,6 +4,8 @@
 #include <array>
 #include <atomic>
 #include <cmath>
+#include <mutex>
+#include <utility>
 #include <vector>
 
 #include "host_memory.hpp"
@@ -11,35 +13,51 @@
 
 namespace mcxcl {
 
-namespace {
+namespace paging {
 
 constexpr std::uint64_t page_cells = 512;
 constexpr std::uint64_t table_pages = 4096;
-constexpr std::uint64_t bytes_between_checks = 32 * mebibyte;
+
+/// Memory that is handed out in order and freed all at once. Asking the allocator for each page makes the threads of a
+/// merge wait for one another.
+class Slabs {
+public:
+    [[nodiscard]] bool empty() const { return slabs_.empty(); }
+
+    void* take(std::size_t bytes) {
+        const std::scoped_lock lock(mutex_);
+        if (slabs_.empty() || used_ + bytes > sizeof(Slab)) {
+            require_host_memory(2 * sizeof(Slab), "the growing volume output");
+            slabs_.push_back(std::make_unique_for_overwrite<Slab>());
+            prefer_huge_pages(slabs_.back()->bytes);
+            used_ = 0;
+        }
+        return slabs_.back()->bytes.data() + std::exchange(used_, used_ + bytes);
+    }
+
+private:
+    struct alignas(4096) Slab {
+        std::array<std::byte, 32 * mebibyte> bytes;
+    };
+
+    std::mutex mutex_;
+    std::vector<std::unique_ptr<Slab>> slabs_;
+    std::size_t used_ = 0;
+};
 
 /// A pointer whose target is made by the first thread that needs it.
 template <typename Target>
 class OnDemand {
 public:
-    OnDemand() = default;
-    OnDemand(const OnDemand&) = delete;
-    OnDemand& operator=(const OnDemand&) = delete;
-    ~OnDemand() { reset(); }
-
     [[nodiscard]] Target* find() const { return target_.load(std::memory_order_acquire); }
-    void reset() { delete target_.exchange(nullptr); }
 
-    Target& get(std::atomic<std::uint64_t>& allocated) {
+    Target& get(Slabs& slabs) {
         Target* existing = find();
         if (existing != nullptr) {
             return *existing;
         }
-        const auto before = allocated.fetch_add(sizeof(Target));
-        if (before / bytes_between_checks != (before + sizeof(Target)) / bytes_between_checks) {
-            require_host_memory(2 * bytes_between_checks, "the growing volume output");
-        }
-        auto fresh = std::make_unique<Target>();
-        return target_.compare_exchange_strong(existing, fresh.get()) ? *fresh.release() : *existing;
+        auto* fresh = new (slabs.take(sizeof(Target))) Target{};
+        return target_.compare_exchange_strong(existing, fresh) ? *fresh : *existing;
     }
 
 private:
@@ -58,12 +76,12 @@ struct Page {
         return {low[cell], upper == nullptr ? 0 : (*upper)[cell]};
     }
 
-    void add(std::uint64_t cell, const WideInteger& amount, std::atomic<std::uint64_t>& allocated) {
+    void add(std::uint64_t cell, const WideInteger& amount, Slabs& slabs) {
         WideInteger sum{low[cell], 0};
         sum += amount;
         low[cell] = sum.low;
         if (sum.high != 0) {
-            high.get(allocated)[cell] += sum.high;
+            high.get(slabs)[cell] += sum.high;
         }
     }
 };
@@ -81,7 +99,9 @@ void split_by_page(std::uint64_t first, std::span<Value> values, Visit visit) {
     }
 }
 
-}  // namespace
+}  // namespace paging
+
+using namespace paging;
 
 std::uint64_t FieldShape::cell_count() const {
     return checked_product({patterns, size[0], size[1], size[2], gates, sources});
@@ -95,7 +115,7 @@ FieldShape field_shape(const Scene& scene) {
 struct Field::Pages {
     std::uint64_t cell_count;
     std::vector<OnDemand<Table>> tables;
-    std::atomic<std::uint64_t> allocated = 0;
+    Slabs slabs;
 
     explicit Pages(std::uint64_t cells) : cell_count(cells), tables(divide_up(cells, page_cells * table_pages)) {}
 
@@ -106,7 +126,7 @@ struct Field::Pages {
         return table == nullptr ? nullptr : (*table)[page % table_pages].find();
     }
 
-    OnDemand<Page>& entry(std::uint64_t page) { return tables[page / table_pages].get(allocated)[page % table_pages]; }
+    OnDemand<Page>& entry(std::uint64_t page) { return tables[page / table_pages].get(slabs)[page % table_pages]; }
 };
 
 Field::Field(std::uint64_t cell_count) : pages_(std::make_unique<Pages>(cell_count)) {}
@@ -118,34 +138,29 @@ std::uint64_t Field::cell_count() const {
     return pages_->cell_count;
 }
 
-std::uint64_t Field::allocated_bytes() const {
-    return pages_->allocated;
-}
-
 void Field::add(std::uint64_t first, std::span<const WideInteger> sums) {
     split_by_page(first, sums, [this](std::uint64_t number, std::uint64_t cell, std::span<const WideInteger> part) {
         if (std::ranges::all_of(part, [](const WideInteger& sum) { return sum == WideInteger{}; })) {
             return;
         }
-        Page& page = pages_->entry(number).get(pages_->allocated);
+        Page& page = pages_->entry(number).get(pages_->slabs);
         for (const auto& sum : part) {
-            page.add(cell++, sum, pages_->allocated);
+            page.add(cell++, sum, pages_->slabs);
         }
     });
 }
 
 void Field::add(Field&& other) {
-    if (allocated_bytes() == 0) {
+    if (pages_->slabs.empty()) {
         pages_ = std::move(other.pages_);
         return;
     }
     for (std::uint64_t number = 0; number < pages_->count(); ++number) {
         if (const Page* source = other.pages_->find(number)) {
-            Page& page = pages_->entry(number).get(pages_->allocated);
+            Page& page = pages_->entry(number).get(pages_->slabs);
             for (std::uint64_t cell = 0; cell < page_cells; ++cell) {
-                page.add(cell, source->at(cell), pages_->allocated);
+                page.add(cell, source->at(cell), pages_->slabs);
             }
-            other.pages_->entry(number).reset();
         }
     }
 }

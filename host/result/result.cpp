@@ -1,5 +1,6 @@
 #include "result.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -15,10 +16,9 @@ void Result::add(Result&& later) {
     ledger.escaped += later.ledger.escaped;
     ledger.timed_out += later.ledger.timed_out;
     ledger.roulette_losses += later.ledger.roulette_losses;
-    absorbed_by_pattern.resize(later.absorbed_by_pattern.size());
-    for (std::size_t pattern = 0; pattern < absorbed_by_pattern.size(); ++pattern) {
-        absorbed_by_pattern[pattern] += later.absorbed_by_pattern[pattern];
-    }
+    add_each(absorbed_by_medium, later.absorbed_by_medium);
+    add_each(absorbed_by_pattern, later.absorbed_by_pattern);
+    detectors.add(later.detectors);
     field.add(std::move(later.field));
     detections.append(std::move(later.detections));
     trajectories.append(std::move(later.trajectories));
@@ -29,6 +29,14 @@ Accounts<double> Result::energies() const {
     return {ledger.launched.value() * unit,  ledger.roulette_gains.value() * unit,
             ledger.absorbed.value() * unit,  ledger.escaped.value() * unit,
             ledger.timed_out.value() * unit, ledger.roulette_losses.value() * unit};
+}
+
+std::vector<double> Result::medium_energies() const {
+    std::vector<double> energies(absorbed_by_medium.size());
+    std::ranges::transform(absorbed_by_medium, energies.begin(), [this](const WideInteger& sum) {
+        return std::ldexp(sum.value() * weight_unit, -ledger_fraction_bits);
+    });
+    return energies;
 }
 
 double Result::imbalance() const {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "detector_tallies.hpp"
 #include "field.hpp"
 #include "photon_table.hpp"
 #include "wide_integer.hpp"
@@ -32,9 +33,11 @@ struct Result {
     double weight_unit = 1;
     double field_unit = 1;
     Accounts<WideInteger> ledger;
+    std::vector<WideInteger> absorbed_by_medium;  ///< by label; sums to the ledger's absorbed
     /// Only with shared patterns. It has the ledger's quantum and the field's unit.
     std::vector<WideInteger> absorbed_by_pattern;
-    Field field;               ///< has no cells unless the volume is recorded
+    Field field;  ///< has no cells unless the volume is recorded
+    DetectorTallies detectors;
     PhotonTable detections;    ///< in photon order
     PhotonTable trajectories;  ///< in photon order, and each photon's in time order
 
@@ -42,6 +45,8 @@ struct Result {
     void add(Result&& later);
 
     [[nodiscard]] Accounts<double> energies() const;
+    /// The weight that each medium absorbed, by label.
+    [[nodiscard]] std::vector<double> medium_energies() const;
     /// What came in less what went out, per photon of full weight. Only rounding keeps it from zero.
     [[nodiscard]] double imbalance() const;
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <vector>
 
 namespace mcxcl {
 
@@ -30,5 +32,14 @@ struct WideInteger {
 
     bool operator==(const WideInteger&) const = default;
 };
+
+/// Adds element by element; `sums` may start out empty.
+template <typename Sum>
+void add_each(std::vector<Sum>& sums, const std::vector<Sum>& more) {
+    sums.resize(std::max(sums.size(), more.size()));
+    for (std::size_t index = 0; index < more.size(); ++index) {
+        sums[index] += more[index];
+    }
+}
 
 }  // namespace mcxcl

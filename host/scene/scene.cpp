@@ -9,8 +9,12 @@ std::span<const Emitter> Source::active_emitters() const {
     return selection > 0 ? all.subspan(selection - 1, 1) : all;
 }
 
+bool Scene::has_detectors() const {
+    return !detectors.empty() || std::ranges::any_of(faces, &Face::detects);
+}
+
 bool Scene::detects() const {
-    return recording.detections && (!detectors.empty() || std::ranges::any_of(faces, &Face::detects));
+    return recording.detections && has_detectors();
 }
 
 std::optional<int> Scene::flat_axis() const {

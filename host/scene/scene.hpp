@@ -86,6 +86,8 @@ struct Recording {
     bool detections = true;
     std::uint32_t fields = record_detector | record_partial_paths;
     std::optional<std::uint64_t> stop_after_detections;
+    /// The bins of each detector's time-of-flight curve, which spans all gates. Unset: the gates, or 100 if just one.
+    std::optional<std::uint32_t> time_bins;
     std::uint64_t trajectory_points = 0;  ///< the most to keep; 0 records none
 };
 
@@ -111,7 +113,9 @@ struct Scene {
     std::uint64_t photons = 1'000'000;
     std::uint32_t seed = 1648335518;
 
-    /// Whether detections are asked for and anything can detect.
+    /// Whether there is a detector or a detecting face.
+    [[nodiscard]] bool has_detectors() const;
+    /// Whether the rows of detected photons are recorded.
     [[nodiscard]] bool detects() const;
     /// The axis of a two-dimensional scene: the only one of length 1.
     [[nodiscard]] std::optional<int> flat_axis() const;

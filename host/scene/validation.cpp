@@ -99,7 +99,7 @@ bool ends_by_absorption(const Scene& scene) {
     for (std::uint64_t voxel = 0, end = volume.voxel_count(); voxel < end && !absorbs; ++voxel) {
         absorbs = (volume.mua.empty() ? scene.media[volume.label(voxel)].mua : volume.mua[voxel]) > 0;
     }
-    return absorbs && (scene.roulette_weight > 0 || (!scene.detects() && scene.recording.trajectory_points == 0));
+    return absorbs && (scene.roulette_weight > 0 || (!scene.has_detectors() && scene.recording.trajectory_points == 0));
 }
 
 void check_time(const Scene& scene) {
@@ -141,7 +141,7 @@ Warnings check_detectors(const Scene& scene) {
             allowed::coordinate.require(key + ".Pos", coordinate);
         }
         allowed::coordinate.require(key + ".R", detector.radius);
-        if (scene.detects() && !touches_surface(scene.volume, detector)) {
+        if (scene.has_detectors() && !touches_surface(scene.volume, detector)) {
             warnings.push_back(
                 fmt::format("detector {} is not located on an interface, so it will detect nothing", index + 1));
         }

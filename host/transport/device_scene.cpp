@@ -7,6 +7,7 @@
 
 #include "photon_table.hpp"
 #include "result.hpp"
+#include "sizes.hpp"
 
 namespace mcxcl {
 
@@ -14,6 +15,7 @@ namespace {
 
 static_assert(Field::fraction_bits == -kernel::FINE_EXPONENT);
 static_assert(Result::ledger_fraction_bits == -kernel::LEDGER_EXPONENT);
+static_assert(face_detector == kernel::FACE_DETECTOR);
 static_assert(trajectory_columns == kernel::POINT_CELLS);
 
 /// The least power of two that is no smaller than any value's size. Scaling by it is exact.
@@ -45,9 +47,14 @@ kernel::Columns detection_layout(const Scene& scene) {
         next += width;
         return width == 0 ? int{kernel::NO_COLUMN} : next - width;
     };
-    return {
+    kernel::Columns columns{
         place(record_detector),      place(record_scatter_counts), place(record_partial_paths), place(record_momentum),
         place(record_exit_position), place(record_exit_direction), place(record_launch_weight), next};
+    if (scene.has_detectors() && columns.partial_paths == kernel::NO_COLUMN) {
+        columns.partial_paths = next;
+        columns.count += static_cast<int>(scene.media.size()) - 1;
+    }
+    return columns;
 }
 
 kernel::Word boundary_code(Boundary boundary, bool reflect) {
@@ -110,7 +117,7 @@ DeviceScene::DeviceScene(const Scene& scene)
         phase_table.insert(phase_table.end(), scene.phase_table.begin(), scene.phase_table.end());
         phase_table.push_back(1);
     }
-    for (const Detector& detector : std::span(scene.detectors).first(scene.detects() ? scene.detectors.size() : 0)) {
+    for (const Detector& detector : scene.detectors) {
         detectors.push_back({detector.position[0], detector.position[1], detector.position[2], detector.radius});
     }
 
@@ -129,6 +136,9 @@ DeviceScene::DeviceScene(const Scene& scene)
 
     job.weight_unit = static_cast<float>(weight_unit);
     job.roulette_weight = static_cast<float>(scene.roulette_weight / weight_unit);
+    job.medium_count = media.size();
+    // Whole cache lines, so that no two copies share one.
+    job.absorbed_columns = divide_up(media.size() + (shared ? scene.source.pattern_count : 0), 8) * 8;
     job.detector_count = detectors.size();
     job.emitter_count = emitters.size();
     job.launch_angle_count = launch_angles.size();

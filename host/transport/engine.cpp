@@ -1,10 +1,10 @@
 #include "engine.hpp"
 
+#include <fmt/ranges.h>
+
 #include <array>
 #include <bit>
 #include <numeric>
-
-#include "kernel_source.hpp"
 
 namespace mcxcl {
 
@@ -12,11 +12,7 @@ namespace {
 
 template <typename Value>
 Buffer table_buffer(Context& context, std::string_view purpose, const std::vector<Value>& values) {
-    Buffer buffer(context, purpose, values.size(), sizeof(Value));
-    if (!values.empty()) {
-        buffer.write(values);
-    }
-    return buffer;
+    return {context, purpose, values.size(), sizeof(Value)};
 }
 
 /// Calls `use` with each of a buffer's elements and its index, and clears the buffer.
@@ -37,11 +33,9 @@ void take_all(Buffer& buffer, Use use) {
 }  // namespace
 
 Engine::Engine(Context& context, const Scene& scene, const DeviceScene& tables, const Layout& layout,
-               const Tuning& tuning)
-    : scene_(scene),
-      layout_(layout),
-      source_(transport_source(context, scene, tuning)),
-      kernel_(context, source_, "transport"),
+               const ProgramSource& source)
+    : kernel_(context, source, "transport"),
+      work_size_{layout.plan.threads, std::gcd(layout.group_size, std::bit_floor(kernel_.max_group_size()))},
       voxels_(context, scene, layout.window),
       media_(table_buffer(context, "the media", tables.media)),
       phase_table_(table_buffer(context, "the phase function", tables.phase_table)),
@@ -54,42 +48,58 @@ Engine::Engine(Context& context, const Scene& scene, const DeviceScene& tables, 
       status_(context, "the launch status", sizeof(kernel::Status)),
       slots_(context, "the photons in flight", layout.plan.active_threads * layout.lanes, tables.slot_bytes()),
       workers_(context, "the energy ledger", layout.plan.active_threads, sizeof(kernel::Worker)),
-      pattern_sums_(context, "the patterns' ledger", layout.plan.active_threads * layout.pattern_sums,
-                    sizeof(kernel::Sum)),
+      absorbed_(context, "the absorbed energies", std::uint64_t{layout.absorbed_copies} * tables.job.absorbed_columns,
+                sizeof(kernel::Sum)),
       arena_(context, layout.arena_bytes),
-      harvester_(context, source_, field_shape(scene), tally_, arena_) {
+      harvester_(context, source, field_shape(scene), tally_, arena_) {
     // Some drivers finish compiling at the first launch, which should not count as transport.
     launch({});
-    wait();
 }
 
-void Engine::load_voxels(const kernel::Job& job) {
-    voxels_.load(scene_, job.window);
+std::string Engine::describe(const Context& context, const Scene& scene, const DeviceScene& tables,
+                             const Layout& layout, const ProgramSource& source) {
+    const FieldShape shape = field_shape(scene);
+    const std::vector<std::uint64_t> sizes{
+        shape.patterns,      shape.gates,          shape.sources,          layout.plan.threads,
+        layout.group_size,   layout.tally_words(), layout.inbox_photons,   layout.plan.active_threads,
+        tables.slot_bytes(), layout.arena_bytes,   layout.absorbed_copies, tables.job.absorbed_columns};
+    return fmt::format("{} {} {} {}\n{}", shape.size, layout.plan.chunk.shape, sizes, tables.table_bytes(),
+                       join_source(context.kernel_directory(), source));
+}
+
+void Engine::load_tables(const DeviceScene& tables) {
+    media_.write(tables.media);
+    phase_table_.write(tables.phase_table);
+    emitters_.write(tables.emitters);
+    patterns_.write(tables.patterns);
+    launch_angles_.write(tables.launch_angles);
+    detectors_.write(tables.detectors);
+}
+
+void Engine::load_voxels(const Scene& scene, const kernel::Window& window) {
+    const std::array origin{window.origin.x, window.origin.y, window.origin.z};
+    if (loaded_origin_ != origin) {
+        voxels_.load(scene, window);
+        loaded_origin_ = origin;
+    }
 }
 
 void Engine::fill_inbox(std::span<const kernel::Word> slots) {
     inbox_.write(slots);
 }
 
-void Engine::launch(const kernel::Job& job) {
+kernel::Status Engine::launch(const kernel::Job& job) {
     status_.clear();
-    const WorkSize size{layout_.plan.threads, std::gcd(layout_.group_size, std::bit_floor(kernel_.max_group_size()))};
-    kernel_.launch(size, job, voxels_.labels, media_, voxels_.mua, voxels_.mus, voxels_.g, voxels_.n, voxels_.mixtures,
-                   phase_table_, emitters_, patterns_, launch_angles_, detectors_, tally_, inbox_, arena_.buffer(),
-                   status_, slots_, workers_, pattern_sums_);
-}
-
-kernel::Status Engine::wait() {
+    kernel_.launch(work_size_, job, voxels_.labels, media_, voxels_.mua, voxels_.mus, voxels_.g, voxels_.n,
+                   voxels_.mixtures, phase_table_, emitters_, patterns_, launch_angles_, detectors_, tally_, inbox_,
+                   arena_.buffer(), status_, slots_, workers_, absorbed_);
     std::array<kernel::Status, 1> status{};
     status_.read(status);
     return status[0];
 }
 
-void Engine::harvest(const kernel::Job& job, Field& field) {
-    harvester_.harvest(job.window, job.tally, field);
-}
-
-void Engine::collect_ledger(Result& result) {
+void Engine::collect_ledger(const kernel::Job& job, Result& result) {
+    result.absorbed_by_medium.resize(job.medium_count);
     take_all<kernel::Worker>(workers_, [&](const kernel::Worker& worker, std::size_t) {
         result.ledger.launched += {worker.ledger.launched};
         result.ledger.roulette_gains += {worker.ledger.roulette_gains};
@@ -97,10 +107,22 @@ void Engine::collect_ledger(Result& result) {
         result.ledger.escaped += {worker.ledger.escaped};
         result.ledger.timed_out += {worker.ledger.timed_out};
         result.ledger.roulette_losses += {worker.ledger.roulette_losses};
+        result.absorbed_by_medium[1] += {worker.ledger.absorbed};
     });
-    result.absorbed_by_pattern.resize(layout_.pattern_sums);
-    take_all<kernel::Sum>(pattern_sums_, [&](kernel::Sum sum, std::size_t index) {
-        result.absorbed_by_pattern[index % layout_.pattern_sums] += {sum};
+    collect_absorbed(job, result);
+}
+
+/// The kernel books nothing to medium 1, which has what the others leave of the total.
+void Engine::collect_absorbed(const kernel::Job& job, Result& result) {
+    result.absorbed_by_pattern.resize(job.tally.patterns > 1 ? job.tally.patterns : 0);
+    take_all<kernel::Sum>(absorbed_, [&](kernel::Sum sum, std::size_t index) {
+        const auto column = index % job.absorbed_columns;
+        if (column < job.medium_count) {
+            result.absorbed_by_medium[column] += {sum};
+            result.absorbed_by_medium[1] += {-sum};
+        } else if (column - job.medium_count < result.absorbed_by_pattern.size()) {
+            result.absorbed_by_pattern[column - job.medium_count] += {sum};
+        }
     });
 }
 

@@ -1,7 +1,11 @@
 // The device's side of a simulation: its buffers, and one launch at a time.
+// Once a run has ended the buffers are clean again, so that an engine can serve the next run of the same shape.
 #pragma once
 
+#include <array>
+#include <optional>
 #include <span>
+#include <string>
 
 #include "arena.hpp"
 #include "harvester.hpp"
@@ -12,29 +16,35 @@ namespace mcxcl {
 
 class Engine {
 public:
-    Engine(Context& context, const Scene& scene, const DeviceScene& tables, const Layout& layout, const Tuning& tuning);
+    Engine(Context& context, const Scene& scene, const DeviceScene& tables, const Layout& layout,
+           const ProgramSource& source);
 
-    /// Puts the voxels of job.window on the device.
-    void load_voxels(const kernel::Job& job);
+    /// Everything that an engine is built from. Two runs with equal descriptions can share one.
+    static std::string describe(const Context& context, const Scene& scene, const DeviceScene& tables,
+                                const Layout& layout, const ProgramSource& source);
+
+    void load_tables(const DeviceScene& tables);
+    /// Puts the window's voxels on the device, unless they are there.
+    void load_voxels(const Scene& scene, const kernel::Window& window);
+    void forget_voxels() { loaded_origin_.reset(); }
     void fill_inbox(std::span<const kernel::Word> slots);
 
-    /// Starts a launch; wait() ends it.
-    void launch(const kernel::Job& job);
-    kernel::Status wait();
+    kernel::Status launch(const kernel::Job& job);
 
     [[nodiscard]] Arena& arena() { return arena_; }
-    void harvest(const kernel::Job& job, Field& field);
+    [[nodiscard]] Harvester& harvester() { return harvester_; }
     /// Adds the work-items' accounts to the result and clears them. No photon may be in flight.
-    void collect_ledger(Result& result);
+    void collect_ledger(const kernel::Job& job, Result& result);
 
 private:
-    const Scene& scene_;
-    const Layout& layout_;
-    ProgramSource source_;
+    void collect_absorbed(const kernel::Job& job, Result& result);
+
     Kernel kernel_;
+    WorkSize work_size_;
     WindowVoxels voxels_;
+    std::optional<std::array<int, 3>> loaded_origin_;
     Buffer media_, phase_table_, emitters_, patterns_, launch_angles_, detectors_;
-    Buffer tally_, inbox_, status_, slots_, workers_, pattern_sums_;
+    Buffer tally_, inbox_, status_, slots_, workers_, absorbed_;
     Arena arena_;
     Harvester harvester_;
 };

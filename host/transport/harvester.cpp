@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "parallel.hpp"
 #include "sizes.hpp"
@@ -13,6 +14,7 @@ using kernel::Word;
 namespace {
 
 constexpr std::size_t runs_per_task = 1024;
+constexpr std::uint64_t least_released_bytes = 32 * mebibyte;
 
 constexpr std::size_t record_words(std::size_t values) {
     return 1 + 3 * values;
@@ -36,14 +38,27 @@ void Harvester::launch(const kernel::Window& window, const kernel::TallyLayout& 
     kernel_.launch({groups * group_size_, group_size_}, tally_, layout, window, first, end, arena_.buffer());
 }
 
-void Harvester::harvest(const kernel::Window& window, const kernel::TallyLayout& layout, Field& field) {
+void Harvester::harvest(const kernel::Window& window, const kernel::TallyLayout& layout, Field& field, bool release) {
     const std::uint64_t row_values = std::uint64_t{shape_.patterns} * window.size.x;
     const std::uint64_t layers = layout.cells / window.voxels;
     const std::uint64_t runs = divide_up(row_values, kernel::HARVEST_RUN) * window.size.y * window.size.z * layers;
     const auto batch = arena_.capacity_words() / record_words(std::min<std::uint64_t>(row_values, kernel::HARVEST_RUN));
+    std::uint64_t released = 0;
     for (std::uint64_t first = 0; first < runs; first += batch) {
-        launch(window, layout, first, std::min(first + batch, runs));
+        const auto end = std::min(first + batch, runs);
+        launch(window, layout, first, end);
         arena_.drain([&](std::span<const Word> records) { merge(records, window, field); });
+        if (release && tally_.bytes() > least_released_bytes) {
+            const auto cell = kernel::row_cell(window, kernel::harvest_run(window, shape_.patterns, end - 1));
+            release_cells(layout, std::exchange(released, cell), cell);
+        }
+    }
+}
+
+void Harvester::release_cells(const kernel::TallyLayout& layout, std::uint64_t first, std::uint64_t end) {
+    const std::uint64_t cell_bytes = layout.patterns * sizeof(Word);
+    for (std::uint64_t tier = 0; tier < 3; ++tier) {
+        tally_.release_zeros((tier * layout.cells + first) * cell_bytes, (end - first) * cell_bytes);
     }
 }
 

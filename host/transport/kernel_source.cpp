@@ -98,6 +98,7 @@ ProgramSource transport_source(const Context& context, const Scene& scene, const
     source.switches["LABEL_BYTES"] = label_bytes(scene);
     source.switches["PORTABLE"] = tuning.portable ? 1 : 0;
     source.switches["NATIVE_FUNCTIONS"] = !context.device().is_cpu && !tuning.portable && lanes == 1 ? 1 : 0;
+    source.switches["NVIDIA"] = context.device().has_extension("cl_nv_compiler_options") ? 1 : 0;
     source.switches["HOST_JOB_BYTES"] = sizeof(kernel::Job);
     source.switches["HOST_SLOT_BYTES"] = sizeof(kernel::Slot);
     source.files = {"lanes/types.cl",
@@ -115,10 +116,11 @@ ProgramSource transport_source(const Context& context, const Scene& scene, const
                     "tally/harvest.cl",
                     "transport/photon.cl",
                     "transport/world.cl",
+                    "transport/flight.cl",
                     "transport/window.cl",
                     "transport/scatter.cl",
                     "transport/absorb.cl",
-                    "transport/advance.cl",
+                    "transport/cross.cl",
                     "transport/records.cl",
                     "transport/leg.cl",
                     "transport/boundary.cl",

@@ -1,6 +1,8 @@
 #include "layout.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 #include <numeric>
 
 #include "arena.hpp"
@@ -44,8 +46,7 @@ void choose_threads(Layout& layout, const Resources& resources, const DeviceScen
     if (plan.threads == 0 || plan.threads > most_threads) {
         throw InputError("--threads: {} is not from 1 to {}", plan.threads, most_threads);
     }
-    const auto worker_bytes =
-        layout.lanes * tables.slot_bytes() + sizeof(kernel::Worker) + layout.pattern_sums * sizeof(kernel::Sum);
+    const auto worker_bytes = layout.lanes * tables.slot_bytes() + sizeof(kernel::Worker);
     const auto affordable = share_of(resources.limits, 5) / worker_bytes;
     plan.active_threads =
         std::max<std::uint64_t>(1, std::min({plan.threads, affordable, divide_up(photons, layout.lanes)}));
@@ -58,16 +59,42 @@ std::uint64_t arena_bytes_for(const MemoryLimits& limits, const Scene& scene, co
     return std::max(least, std::min(largest_arena, share_of(limits, 10)) / word_bytes * word_bytes);
 }
 
+std::uint64_t working_groups(const Layout& layout) {
+    return divide_up(layout.plan.active_threads, layout.group_size);
+}
+
+std::uint64_t absorbed_copy_bytes(const DeviceScene& tables) {
+    return tables.job.absorbed_columns * sizeof(kernel::Sum);
+}
+
+std::uint32_t absorbed_copies_for(const MemoryLimits& limits, const Layout& layout, const DeviceScene& tables) {
+    const auto affordable = std::min(share_of(limits, 32), mebibyte) / absorbed_copy_bytes(tables);
+    return std::bit_floor(std::clamp<std::uint64_t>(std::min(working_groups(layout), affordable), 1, 1024));
+}
+
+/// Whether the light starts within a few voxels, as far as the parameters tell.
+bool is_narrow(const Source& source) {
+    const auto reach = [](const Vector4& side) { return std::hypot(side[0], side[1], side[2]); };
+    return reach(source.emitters.front().param1) * std::max(reach(source.emitters.front().param2), 8.0F) < 256;
+}
+
 /// Copies of the cells near the source spare its photons from queueing for a few addresses.
 struct HotCopies {
     std::uint64_t copies = 0;
     std::uint64_t bytes = 0;
 };
 
-HotCopies hot_copies_for(const Resources& resources, const Layout& layout) {
+HotCopies hot_copies_for(const Resources& resources, const Layout& layout, const Scene& scene) {
     const Device& device = resources.device;
-    const auto groups = divide_up(layout.plan.active_threads, layout.group_size);
-    const auto copies = std::min<std::uint64_t>(groups, knob("COPIES", device.is_cpu ? device.compute_units : 16)) - 1;
+    // A wide source has no queue, and copies would only crowd a large volume out of the cache.
+    const bool helps = is_narrow(scene.source) || scene.volume.voxel_count() * word_bytes <= 2 * mebibyte;
+    const auto copies =
+        std::min<std::uint64_t>(working_groups(layout), knob("COPIES", !helps          ? 1
+                                                                       : device.is_cpu ? device.compute_units
+                                                                                       : 16));
+    if (copies == 1) {
+        return {};
+    }
     const auto wanted = copies * knob("HOTK", 1024) * kibibyte;
     return {copies, std::min(wanted, std::min(resources.limits.buffer_bytes, resources.limits.total_bytes) / 16)};
 }
@@ -95,7 +122,7 @@ ChunkJob chunk_job(const Layout& layout, const Scene& scene, const DeviceScene& 
     job.fixed_buffers.insert(job.fixed_buffers.end(),
                              {sizeof(kernel::Status), layout.arena_bytes, layout.inbox_photons * tables.slot_bytes(),
                               workers * layout.lanes * tables.slot_bytes(), workers * sizeof(kernel::Worker),
-                              workers * layout.pattern_sums * sizeof(kernel::Sum)});
+                              layout.absorbed_copies * absorbed_copy_bytes(tables)});
     return job;
 }
 
@@ -115,7 +142,7 @@ void shape_tally(Layout& layout, const Scene& scene, const HotCopies& hot) {
     kernel::TallyLayout& tally = layout.tally;
     tally.patterns = shape.patterns;
     tally.cells = scene.recording.volume ? layout.window.voxels * layout.window.size.gate * shape.sources : 0;
-    if (hot.copies > 0) {
+    if (hot.copies > 1) {
         tally.hot_cells = std::min<std::uint64_t>(tally.cells, hot.bytes / (hot.copies * shape.patterns * word_bytes));
         tally.hot_copies = hot.copies;
     }
@@ -138,12 +165,12 @@ std::uint64_t Layout::tally_words() const {
 
 Layout lay_out(const Resources& resources, const Scene& scene, const DeviceScene& tables, std::uint64_t photons) {
     Layout layout{.lanes = resources.lanes};
-    layout.pattern_sums = scene.source.pattern_count > 1 ? scene.source.pattern_count : 0;
     choose_threads(layout, resources, tables, photons);
+    layout.absorbed_copies = absorbed_copies_for(resources.limits, layout, tables);
     layout.arena_bytes = arena_bytes_for(resources.limits, scene, tables);
 
     // The hot copies follow the tallies in their buffer, so the planner gets what they leave.
-    const HotCopies hot = scene.recording.volume ? hot_copies_for(resources, layout) : HotCopies{};
+    const HotCopies hot = scene.recording.volume ? hot_copies_for(resources, layout, scene) : HotCopies{};
     const MemoryLimits rest{resources.limits.buffer_bytes - hot.bytes, resources.limits.total_bytes - hot.bytes};
     layout.plan.chunk = plan_chunks(rest, chunk_job(layout, scene, tables, hot.bytes));
     if (layout.chunked()) {

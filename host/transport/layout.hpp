@@ -17,8 +17,8 @@ struct Layout {
     kernel::Window window{};      ///< at the origin
     kernel::TallyLayout tally{};  ///< with the hot cells at the start; no cells if no volume is recorded
     std::uint64_t arena_bytes = 0;
-    std::uint64_t inbox_photons = 0;  ///< none if the job is one chunk
-    std::uint64_t pattern_sums = 0;   ///< for each work-item
+    std::uint64_t inbox_photons = 0;    ///< none if the job is one chunk
+    std::uint32_t absorbed_copies = 1;  ///< a power of two
 
     [[nodiscard]] bool chunked() const { return plan.chunk.chunks > 1; }
     [[nodiscard]] std::uint64_t tally_words() const;

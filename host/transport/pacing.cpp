@@ -38,10 +38,10 @@ void choose_rhythm(kernel::Job& job, const Scene& scene, const Device& device) {
     const auto turns = [](double wanted) {
         return static_cast<kernel::Word>(std::clamp(std::round(wanted), 1.0, 8.0));
     };
-    job.scatters_per_pass = knob("M", turns(std::sqrt(scatters_per_face)));
-    job.advances_per_pass = knob("N", turns(1.5 / std::sqrt(scatters_per_face)));
-    const double turns_per_round = device.is_cpu ? 6 : 12;
-    job.passes = knob("K", turns(turns_per_round / (job.scatters_per_pass + job.advances_per_pass)));
+    job.scatters_per_pass = knob("M", turns(1.2 * std::sqrt(scatters_per_face)));
+    job.crossings_per_pass = knob("N", turns(1.5 / std::sqrt(scatters_per_face)));
+    const double turns_per_round = device.is_cpu ? 6 : 24;
+    job.passes = knob("K", turns(turns_per_round / (job.scatters_per_pass + job.crossings_per_pass)));
 }
 
 void LaunchLength::observe(std::uint32_t rounds, double seconds, bool saturated) {

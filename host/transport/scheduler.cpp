@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <cstring>
 #include <utility>
 
 #include "experiment.hpp"
 #include "host_memory.hpp"
-#include "kernel_source.hpp"
 #include "sizes.hpp"
 
 namespace mcxcl {
@@ -43,6 +43,13 @@ Word first_hot_cell(const kernel::Job& job, Place source) {
     return std::min<std::int64_t>(std::max<std::int64_t>(centred, window.plane), job.tally.cells - job.tally.hot_cells);
 }
 
+/// The bytes of parked photons at which launching new ones pauses.
+std::uint64_t parking_limit_for(const Layout& layout) {
+    const auto least = 16 * mebibyte;
+    return layout.chunked() ? std::max(least, std::min(layout.plan.host_bytes / 12, available_host_memory() / 8))
+                            : least;
+}
+
 void check_fault(const kernel::Status& status, const Scene& scene) {
     if (status.fault == kernel::FAULT_SOURCE_MISSES) {
         throw InputError(
@@ -58,58 +65,60 @@ void check_fault(const kernel::Status& status, const Scene& scene) {
 
 }  // namespace
 
-Scheduler::Scheduler(Context& context, const Scene& scene, const Tuning& tuning, std::uint64_t photons,
-                     Progress progress)
-    : scene_(scene),
-      progress_(std::move(progress)),
-      tables_(scene),
-      layout_(lay_out(resources_of(context, tuning), scene, tables_, photons)),
-      engine_(context, scene, tables_, layout_, tuning),
-      parking_(layout_.window.size, tables_.job.grid, tables_.slot_bytes() / sizeof(Word)),
+Scheduler::Scheduler(const Device& device, Engine& engine, const Scene& scene, const DeviceScene& tables,
+                     const Layout& layout, const Tuning& tuning)
+    : engine_(engine),
+      scene_(scene),
+      tables_(tables),
+      layout_(layout),
+      parking_(layout.window.size, tables.job.grid, tables.slot_bytes() / sizeof(Word)),
       length_(tuning.launch_seconds),
-      job_(tables_.job),
-      claim_size_(knob("CLAIM", layout_.lanes)),
-      parking_limit_(std::max(16 * mebibyte, std::min(layout_.plan.host_bytes / 12, available_host_memory() / 8))) {
-    choose_rhythm(job_, scene, context.device());
-    job_.workers = layout_.plan.active_threads;
-    job_.chunked = layout_.chunked();
-    job_.tally = layout_.tally;
-    job_.window = layout_.window;
-    show_window(window_around(source_place(tables_), job_.window.size, job_.grid));
+      job_(tables.job),
+      parking_limit_(parking_limit_for(layout)),
+      // Ending a segment idles the device while its last photons finish, which matters more the more lanes it has.
+      row_limit_(std::max<std::uint64_t>(1U << 16, 8 * layout.plan.active_threads * layout.lanes)) {
+    choose_rhythm(job_, scene, device);
+    job_.workers = layout.plan.active_threads;
+    job_.chunked = layout.chunked();
+    job_.tally = layout.tally;
+    job_.absorbed_copies = layout.absorbed_copies;
+    job_.window = layout.window;
+    engine_.load_tables(tables);
+    show_window(window_around(source_place(tables), job_.window.size, job_.grid));
 }
 
-Result Scheduler::run(PhotonRange range) {
+Result Scheduler::run(PhotonRange range, const Observer& observer) {
     const auto start = Clock::now();
+    observer_ = observer;
     result_ = {.weight_unit = tables_.weight_unit,
                .field_unit = tables_.field_unit,
                .field = Field(scene_.recording.volume ? field_shape(scene_).cell_count() : 0),
-               .detections = {.columns = static_cast<std::uint32_t>(job_.columns.count)},
+               .detectors = DetectorTallies(scene_),
+               .detections = {.columns = scene_.detects() ? detection_columns(scene_) : 0},
                .trajectories = {.columns = trajectory_columns}};
     // A segment's photons are numbered in 32 bits, and one work-item's share of them cannot overflow its ledger.
-    const auto longest = std::min<std::uint64_t>(1U << 31, std::uint64_t{job_.workers} << 24);
+    const auto longest = std::min<std::uint64_t>(1U << 30, std::uint64_t{job_.workers} << 24);
     while (result_.photons < range.count) {
         run_segment({range.first + result_.photons, std::min(longest, range.count - result_.photons)});
     }
     const auto mid = Clock::now();
-    engine_.harvest(job_, result_.field);
+    engine_.harvester().harvest(job_.window, job_.tally, result_.field, true);
     const auto harvest = seconds_since(mid);
-    result_.detections.sort();
-    prune_trajectories();
     statistics_.seconds += seconds_since(start);
-    if (knob("TIMES", 0))
-        fmt::print("TIMES total {:.1f} harvest {:.1f} sort {:.1f} launches {} loads {} parked {} m {} n {} k {}\n",
-                   statistics_.seconds * 1e3, harvest * 1e3, (seconds_since(mid) - harvest) * 1e3, statistics_.launches,
-                   statistics_.chunk_loads, statistics_.parked_photons, job_.scatters_per_pass, job_.advances_per_pass,
-                   job_.passes);
+    if (knob("TIMES", 0)) {
+        fmt::print("TIMES total {:.1f} harvest {:.1f} launches {} loads {} parked {} m {} n {} k {}\n",
+                   statistics_.seconds * 1e3, harvest * 1e3, statistics_.launches, statistics_.chunk_loads,
+                   statistics_.parked_photons, job_.scatters_per_pass, job_.crossings_per_pass, job_.passes);
+    }
     return std::move(result_);
 }
 
+/// Runs the segment's photons to their end, or only the first of them if their rows pile up.
 void Scheduler::run_segment(PhotonRange segment) {
     job_.first_photon = segment.first;
     segment_photons_ = segment.count;
     handed_out_ = 0;
-    job_.traced_photons = segment_photons_;
-    prune_trajectories();
+    collector_.emplace(scene_, tables_, segment.first, result_, parking_);
     const Place home = window_around(source_place(tables_), job_.window.size, job_.grid);
     while (handed_out_ < segment_photons_ || parking_.bytes() > 0) {
         const bool launching = handed_out_ < segment_photons_ && parking_.bytes() <= parking_limit_ / 4;
@@ -124,25 +133,28 @@ void Scheduler::run_segment(PhotonRange segment) {
             launch(length_.rounds());
         }
     }
-    engine_.collect_ledger(result_);
-    result_.photons += segment.count;
+    engine_.collect_ledger(job_, result_);
+    result_.photons += segment_photons_;
+    collector_->prune_trajectories();
+    if (observer_.detections) {
+        observer_.detections(collector_->take_detections());
+    } else {
+        result_.detections.append(collector_->take_detections());
+    }
 }
 
 void Scheduler::show_window(Place origin) {
     Place& shown = job_.window.origin;
     const bool first = statistics_.chunk_loads == 0;
-    const bool same_voxels = !first && origin.x == shown.x && origin.y == shown.y && origin.z == shown.z;
-    if (same_voxels && origin.gate == shown.gate) {
+    if (!first && std::memcmp(&origin, &shown, sizeof origin) == 0) {
         return;
     }
     if (!first) {
-        engine_.harvest(job_, result_.field);
+        engine_.harvester().harvest(job_.window, job_.tally, result_.field, false);
     }
     shown = origin;
     job_.tally.hot_first = first_hot_cell(job_, source_place(tables_));
-    if (!same_voxels) {
-        engine_.load_voxels(job_);
-    }
+    engine_.load_voxels(scene_, job_.window);
     ++statistics_.chunk_loads;
 }
 
@@ -165,61 +177,35 @@ void Scheduler::resume_waiting() {
 
 void Scheduler::launch_new() {
     job_.resuming = 0;
-    job_.tickets_per_claim = claim_size_;
+    job_.tickets_per_claim = layout_.lanes;
     job_.first_ticket = handed_out_;
     job_.tickets = segment_photons_;
     while (handed_out_ < segment_photons_ && parking_.bytes() < parking_limit_) {
         launch(length_.rounds());
         handed_out_ = job_.first_ticket;
+        if (collector_->detection_rows() >= row_limit_) {
+            segment_photons_ = handed_out_;
+        }
     }
 }
 
 void Scheduler::launch(std::uint32_t rounds) {
     const auto start = Clock::now();
     job_.rounds = rounds;
-    engine_.launch(job_);
-    const kernel::Status status = engine_.wait();
+    job_.traced_photons = collector_->traced_photons();
+    const kernel::Status status = engine_.launch(job_);
     ++statistics_.launches;
     check_fault(status, scene_);
     job_.first_ticket += std::min(status.tickets_taken, job_.tickets - job_.first_ticket);
     in_flight_ = status.busy_workers > 0;
     length_.observe(rounds, seconds_since(start), job_.first_ticket < job_.tickets && status.blocked_workers == 0);
 
-    engine_.arena().drain([this](std::span<const Word> records) { sort_records(records); });
-    if (result_.trajectories.rows() / 2 > scene_.recording.trajectory_points) {
-        prune_trajectories();
-    }
+    engine_.arena().drain([this](auto records) { statistics_.parked_photons += collector_->take(records); });
     if (status.tally_nearly_full != 0) {
-        engine_.harvest(job_, result_.field);
+        engine_.harvester().harvest(job_.window, job_.tally, result_.field, false);
     }
-    if (progress_) {
-        progress_(result_.photons + std::max(handed_out_, job_.resuming != 0 ? 0 : job_.first_ticket));
-    }
-}
-
-void Scheduler::sort_records(std::span<const Word> records) {
-    constexpr std::size_t header_words = sizeof(kernel::RowHeader) / sizeof(Word);
-    while (!records.empty()) {
-        std::size_t words = tables_.slot_bytes() / sizeof(Word);
-        if (records[0] == kernel::RECORD_PARKED) {
-            parking_.add(records.first(words));
-            ++statistics_.parked_photons;
-        } else {
-            PhotonTable& table = records[0] == kernel::RECORD_DETECTED ? result_.detections : result_.trajectories;
-            table.append(job_.first_photon + records[1], records.subspan(header_words, table.columns));
-            words = header_words + table.columns;
-        }
-        records = records.subspan(words);
-    }
-}
-
-/// Keeps the points of the lowest photon numbers, and stops tracing the photons that can no longer be among them.
-void Scheduler::prune_trajectories() {
-    PhotonTable& points = result_.trajectories;
-    points.sort();
-    points.truncate(scene_.recording.trajectory_points);
-    if (points.rows() > 0 && points.rows() == scene_.recording.trajectory_points) {
-        job_.traced_photons = std::max(points.photons.back() + 1, job_.first_photon) - job_.first_photon;
+    if (observer_.progress) {
+        observer_.progress(result_.photons + std::max(handed_out_, job_.resuming != 0 ? 0 : job_.first_ticket));
     }
 }
 

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
+#include <optional>
 
+#include "collector.hpp"
 #include "engine.hpp"
 #include "pacing.hpp"
 #include "parking.hpp"
@@ -12,11 +13,12 @@ namespace mcxcl {
 
 class Scheduler {
 public:
-    /// Plans for ranges of about `photons`, compiles, and loads the window around the source.
-    Scheduler(Context& context, const Scene& scene, const Tuning& tuning, std::uint64_t photons, Progress progress);
+    /// Loads the tables, and the window around the source. All arguments must outlive the scheduler.
+    Scheduler(const Device& device, Engine& engine, const Scene& scene, const DeviceScene& tables, const Layout& layout,
+              const Tuning& tuning);
 
-    /// After an exception the scheduler is of no further use.
-    Result run(PhotonRange range);
+    /// After an exception, the scheduler and its engine are of no further use.
+    Result run(PhotonRange range, const Observer& observer);
 
     [[nodiscard]] const Statistics& statistics() const { return statistics_; }
 
@@ -26,24 +28,24 @@ private:
     void resume_waiting();
     void launch_new();
     void launch(std::uint32_t rounds);
-    void sort_records(std::span<const kernel::Word> records);
-    void prune_trajectories();
 
+    Engine& engine_;
     const Scene& scene_;
-    Progress progress_;
-    DeviceScene tables_;
-    Layout layout_;
-    Engine engine_;
+    const DeviceScene& tables_;
+    const Layout& layout_;
     Parking parking_;
     LaunchLength length_;
     kernel::Job job_;
-    kernel::Word claim_size_;
     std::uint64_t parking_limit_;
-
-    Result result_;
+    std::uint64_t row_limit_;
     Statistics statistics_;
+
+    // Of the run and the segment under way.
+    Observer observer_;
+    Result result_;
+    std::optional<Collector> collector_;
     kernel::Word segment_photons_ = 0;
-    kernel::Word handed_out_ = 0;  ///< of the segment's photons
+    kernel::Word handed_out_ = 0;
     bool in_flight_ = false;
 };
 

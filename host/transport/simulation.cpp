@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
+#include "kernel_source.hpp"
 #include "scheduler.hpp"
 
 namespace mcxcl {
@@ -14,22 +16,30 @@ constexpr double ledger_tolerance = 1e-4;
 
 /// Photons 0 to k, where k is the last of the wanted detections. A range that goes past k is dropped and run again
 /// up to k, so each range aims at half of the detections still missing.
-Result run_until_detected(Scheduler& scheduler, const Scene& scene, std::uint64_t wanted, std::uint64_t& done) {
+Result run_until_detected(Scheduler& scheduler, const Scene& scene, std::uint64_t wanted, const Observer& observer) {
     Result total;
+    std::uint64_t done = 0;
+    Observer inner;
+    if (observer.progress) {
+        inner.progress = [&](std::uint64_t in_range) { observer.progress(done + in_range); };
+    }
     while (done < scene.photons && total.detections.rows() < wanted) {
         const std::uint64_t missing = wanted - total.detections.rows();
         const double photons_each = static_cast<double>(done + 1) / static_cast<double>(total.detections.rows() + 1);
         const double aim = std::max(photons_each * static_cast<double>(std::max(missing / 2, wanted / 32)), 1024.0);
         const auto count = static_cast<std::uint64_t>(std::min(aim, static_cast<double>(scene.photons - done)));
-        Result part = scheduler.run({done, count});
+        Result part = scheduler.run({done, count}, inner);
         if (part.detections.rows() >= missing) {
             const std::uint64_t end = part.detections.photons[missing - 1] + 1;
             part = {};
-            part = scheduler.run({done, end - done});
+            part = scheduler.run({done, end - done}, inner);
         }
         total.add(std::move(part));
         total.trajectories.truncate(scene.recording.trajectory_points);
         done = total.photons;
+    }
+    if (observer.detections) {
+        observer.detections(std::exchange(total.detections, {.columns = total.detections.columns}));
     }
     return total;
 }
@@ -43,39 +53,89 @@ void check_ledger(const Result& result) {
     }
 }
 
-template <typename Run>
-Outcome with_scheduler(Context& context, const Scene& scene, const Tuning& tuning, std::uint64_t photons,
-                       const Progress& progress, Run run) {
-    Outcome outcome;
-    context.retry_smaller([&] {
-        Scheduler scheduler(context, scene, tuning, photons, progress);
-        outcome.result = run(scheduler);
-        outcome.statistics = scheduler.statistics();
-    });
-    check_ledger(outcome.result);
-    return outcome;
+/// A run that starts again, on a smaller plan, repeats the rows that it has already handed over.
+Observer without_repeats(Observer observer) {
+    if (observer.detections) {
+        observer.detections = [send = observer.detections,
+                               next = std::make_shared<std::uint64_t>(0)](const PhotonTable& rows) {
+            const std::size_t seen = std::ranges::lower_bound(rows.photons, *next) - rows.photons.begin();
+            if (seen == rows.rows()) {
+                return;
+            }
+            *next = rows.photons.back() + 1;
+            PhotonTable fresh{.columns = rows.columns};
+            for (auto row = seen; seen > 0 && row < rows.rows(); ++row) {
+                fresh.append(rows.photons[row], rows.row(row));
+            }
+            send(seen > 0 ? fresh : rows);
+        };
+    }
+    return observer;
 }
 
 }  // namespace
 
-Outcome simulate_range(Context& context, const Scene& scene, PhotonRange range, const Tuning& tuning,
-                       const Progress& progress) {
-    return with_scheduler(context, scene, tuning, range.count, progress,
-                          [range](Scheduler& scheduler) { return scheduler.run(range); });
+struct Simulator::State {
+    Context& context;
+    Tuning tuning;
+    std::unique_ptr<Engine> engine;
+    std::string engine_description;
+    bool keeps_volume = false;
+
+    /// Takes the kept engine if it fits, so that a run that fails leaves none behind.
+    std::unique_ptr<Engine> engine_for(const Scene& scene, const DeviceScene& tables, const Layout& layout) {
+        const auto source = transport_source(context, scene, tuning);
+        auto description = Engine::describe(context, scene, tables, layout, source);
+        if (!engine || description != engine_description) {
+            engine.reset();
+            engine = std::make_unique<Engine>(context, scene, tables, layout, source);
+            engine_description = std::move(description);
+        }
+        if (!std::exchange(keeps_volume, false)) {
+            engine->forget_voxels();
+        }
+        return std::move(engine);
+    }
+
+    Outcome run(const Scene& scene, std::uint64_t photons, const std::function<Result(Scheduler&)>& work) {
+        const DeviceScene tables(scene);
+        Outcome outcome;
+        context.retry_smaller([&] {
+            const Layout layout = lay_out(resources_of(context, tuning), scene, tables, photons);
+            auto running = engine_for(scene, tables, layout);
+            Scheduler scheduler(context.device(), *running, scene, tables, layout, tuning);
+            outcome = {work(scheduler), scheduler.statistics()};
+            engine = std::move(running);
+        });
+        check_ledger(outcome.result);
+        return outcome;
+    }
+};
+
+Simulator::Simulator(Context& context, Tuning tuning) : state_(new State{context, tuning}) {}
+
+Simulator::~Simulator() = default;
+
+void Simulator::keep_volume() {
+    state_->keeps_volume = true;
 }
 
-Outcome simulate(Context& context, const Scene& scene, const Tuning& tuning, const Progress& progress) {
+Outcome Simulator::run_range(const Scene& scene, PhotonRange range, const Observer& observer) {
+    const auto once = without_repeats(observer);
+    return state_->run(scene, range.count, [&](Scheduler& scheduler) { return scheduler.run(range, once); });
+}
+
+Outcome Simulator::run(const Scene& scene, const Observer& observer) {
     const auto wanted = scene.recording.stop_after_detections;
     if (!wanted || !scene.detects()) {
-        return simulate_range(context, scene, {0, scene.photons}, tuning, progress);
+        return run_range(scene, {0, scene.photons}, observer);
     }
-    std::uint64_t done = 0;
-    const Progress overall = [&](std::uint64_t in_range) { progress(done + in_range); };
-    return with_scheduler(context, scene, tuning, scene.photons, progress ? overall : progress,
-                          [&](Scheduler& scheduler) {
-                              done = 0;
-                              return run_until_detected(scheduler, scene, *wanted, done);
-                          });
+    return state_->run(scene, scene.photons,
+                       [&](Scheduler& scheduler) { return run_until_detected(scheduler, scene, *wanted, observer); });
+}
+
+Outcome simulate(Context& context, const Scene& scene, const Tuning& tuning, const Observer& observer) {
+    return Simulator(context, tuning).run(scene, observer);
 }
 
 }  // namespace mcxcl

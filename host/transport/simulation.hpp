@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -47,8 +48,13 @@ struct Outcome {
     Statistics statistics;
 };
 
-/// Called after each launch with the number of photons launched so far. It may throw to abandon the run.
-using Progress = std::function<void(std::uint64_t)>;
+/// Either function may be empty, and either may throw to abandon the run.
+struct Observer {
+    /// Called after each launch with the number of photons launched so far.
+    std::function<void(std::uint64_t)> progress;
+    /// Gets the detected photons' rows in photon order, a bounded batch at a time; the result then holds none.
+    std::function<void(const PhotonTable&)> detections;
+};
 
 /// The source types that a kernel folder has.
 std::vector<std::string> source_types(const std::filesystem::path& kernel_directory);
@@ -59,11 +65,29 @@ SimulationPlan plan_simulation(const Context& context, const Scene& scene, const
 /// The largest N for which an N^3 volume of byte labels with one gate takes a single chunk.
 std::uint32_t largest_unchunked_cube(const Device& device, const MemoryLimits& limits);
 
-/// Simulates a valid scene's photons and checks the energy ledger.
-Outcome simulate(Context& context, const Scene& scene, const Tuning& tuning = {}, const Progress& progress = {});
+/// Runs valid scenes, and checks the energy ledger of each. Between runs it keeps the kernel and the device's buffers,
+/// for as long as the scenes differ only in their numbers.
+class Simulator {
+public:
+    /// The context must outlive the simulator.
+    explicit Simulator(Context& context, Tuning tuning = {});
+    Simulator(const Simulator&) = delete;
+    Simulator& operator=(const Simulator&) = delete;
+    ~Simulator();
 
-/// The same for any range of photon numbers, whatever the scene's own count and early stop.
-Outcome simulate_range(Context& context, const Scene& scene, PhotonRange range, const Tuning& tuning = {},
-                       const Progress& progress = {});
+    Outcome run(const Scene& scene, const Observer& observer = {});
+    /// The same for any range of photon numbers, whatever the scene's own count and early stop.
+    Outcome run_range(const Scene& scene, PhotonRange range, const Observer& observer = {});
+
+    /// Promises that the next run has the volume and voxel size of the last, which then need not be sent again.
+    void keep_volume();
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+/// One run of a simulator of its own.
+Outcome simulate(Context& context, const Scene& scene, const Tuning& tuning = {}, const Observer& observer = {});
 
 }  // namespace mcxcl

@@ -1,0 +1,72 @@
+// The second half of the common path: flights that reach a face of their voxel.
+
+INLINE Int signed_stride(Real direction, int stride) {
+    return int_from_bits(direction) < 0 ? (Int)(-stride) : (Int)(stride);
+}
+
+INLINE void follow_varying_scattering(const World* world, Packet* packet, Mask mask) {
+#if SIMILARITY
+    packet->mus = VARYING_MUS ? gather_real(world->mus, packet->voxel, mask, packet->mus) : packet->mus;
+    const Real mus = packet->mus;
+#else
+    const Real mus = gather_real(world->mus, packet->voxel, mask, 1.0f);
+#endif
+    Generator generator = packet->generator;
+    const Real depth = next_depth(&generator);
+    packet->generator.value = mask ? generator.value : packet->generator.value;
+    packet->generator.carry = mask ? generator.carry : packet->generator.carry;
+    packet->free_path = mask ? FREE_PATH(packet, mus) : packet->free_path;
+    packet->flight_end = mask ? flight_end_from(packet->visit_start, depth, packet->free_path) : packet->flight_end;
+}
+
+// Lets the photons that have just crossed a face move on, unless their new voxel calls for a rare event.
+INLINE void look_into_voxel(const World* world, Packet* packet, Uint label, Mask crossed) {
+    Mask plain = crossed && label == packet->label;
+    const Mask in_tissue = packet->label != 0;
+    if (ROULETTE) {
+        plain = plain && fabs(packet->weight) >= world->job.roulette_weight;
+    }
+    if (VARYING_N) {
+        plain = plain && gather_real(world->n, packet->voxel, plain && in_tissue, packet->n) == packet->n;
+    }
+    if (VARYING_MUA) {
+        packet->mua = gather_real(world->mua, packet->voxel, plain && in_tissue, packet->mua);
+    }
+    if (VARYING_G) {
+        packet->g = gather_real(world->g, packet->voxel, plain && in_tissue, packet->g);
+    }
+    if (VARYING_MUS || (VARYING_G && SIMILARITY)) {
+        follow_varying_scattering(world, packet, plain && in_tissue);
+    }
+    packet->state = plain ? MOVING : crossed ? CROSSED : packet->state;
+}
+
+INLINE void cross_face(const World* world, Packet* packet) {
+    const Mask mask = crosses_next(packet);
+    if (!any_lane(mask)) {
+        return;
+    }
+    const Real face = nearest_face(packet);
+    const Mask along_x = mask && packet->to_face.x == face;
+    const Mask along_y = mask && !along_x && packet->to_face.y == face;
+    const Mask along_z = mask && !along_x && !along_y;
+    const Int step_x = signed_stride(packet->direction.x, 1);
+    const Int step_y = signed_stride(packet->direction.y, world->job.window.row);
+    const Int step_z = signed_stride(packet->direction.z, world->job.window.plane);
+    const Int step = along_x ? step_x : along_y ? step_y : step_z;
+    const Uint next_voxel = mask ? packet->voxel + uint_from_bits(step) : packet->voxel;
+    // Asked for now, so that the wait for it overlaps the deposit.
+    const Uint next_label = gather_label(world->labels, next_voxel);
+
+    absorb(world, packet, face, mask);
+
+    packet->to_face.x = along_x ? packet->to_face.x + packet->face_apart.x : packet->to_face.x;
+    packet->to_face.y = along_y ? packet->to_face.y + packet->face_apart.y : packet->to_face.y;
+    packet->to_face.z = along_z ? packet->to_face.z + packet->face_apart.z : packet->to_face.z;
+    packet->voxel = next_voxel;
+    packet->step = mask ? step : packet->step;
+#if TALLY_LENGTH
+    packet->entry_weight = mask ? packet->weight : packet->entry_weight;
+#endif
+    look_into_voxel(world, packet, next_label, mask);
+}

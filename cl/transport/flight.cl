@@ -1,0 +1,82 @@
+// Straight flights: how long they are, and which half of the common path takes each photon next.
+
+// A flight that would be longer stops here and goes on unturned, which keeps distances along it accurate.
+// The exponential law has no memory, so a flight's length may be drawn anew at any point.
+#define LONGEST_FLIGHT 64.0f
+
+// With one more piece and a weight of 2 at most, a deposit then stays within a coarse word.
+#define LONGEST_VISIT 24.0f
+
+INLINE Real free_path_of(Real mus) {
+    return reciprocal(mus + 1.0f / FAR);
+}
+
+INLINE Real flight_end_from(Real start, Real depth, Real free_path) {
+    return lesser(fma(depth, free_path, start), LONGEST_FLIGHT);
+}
+
+INLINE Real nearest_face(const Packet* packet) {
+    return lesser(lesser(packet->to_face.x, packet->to_face.y), packet->to_face.z);
+}
+
+INLINE Mask scatters_next(const Packet* packet) {
+    return (packet->state == MOVING) & (packet->flight_end <= lesser(nearest_face(packet), packet->leg_end)) &
+           (packet->visit_start > -LONGEST_VISIT);
+}
+
+INLINE Mask crosses_next(const Packet* packet) {
+    const Real face = nearest_face(packet);
+    return (packet->state == MOVING) & (face < packet->flight_end) & (face <= packet->leg_end);
+}
+
+#if SIMILARITY
+// After its last anisotropic event a photon sees mus (1 - g).
+#define FREE_PATH(photons, rate) \
+    free_path_of((Real)((photons)->scatters_until_isotropic == 0 ? (rate) * (1.0f - (photons)->g) : (rate)))
+#else
+#define FREE_PATH(photons, rate) free_path_of((Real)(rate))
+#endif
+
+// The rest is for rare events, which find a photon at the start of its visit.
+
+// How far the photon is from the next face along each axis, measured along that axis.
+INLINE float3 gaps_to_faces(const Photon* photon, float at) {
+    return (from_triple(photon->to_face) - at) * fabs(from_triple(photon->direction));
+}
+
+// Points the photon in a direction, in which the faces ahead are `gaps` away.
+INLINE void aim(Photon* photon, float3 direction, float3 gaps) {
+    const float3 size = fmax(fabs(direction), NEVER_ZERO);
+    const float3 apart = first_vector(reciprocal_vector(spread(size)));
+    photon->direction = to_triple(copysign(size, direction));
+    photon->face_apart = to_triple(apart);
+    photon->to_face = to_triple(fma(gaps, apart, photon->visit_start));
+}
+
+// Refraction keeps the sign of each component, and with it the faces ahead.
+INLINE void refract(Photon* photon, float3 direction) {
+    aim(photon, direction, gaps_to_faces(photon, photon->visit_start));
+}
+
+INLINE void take_optics(Photon* photon, Optics optics) {
+    photon->mua = optics.mua;
+    photon->g = optics.g;
+    photon->n = optics.n;
+    photon->free_path = FIRST(FREE_PATH(photon, optics.mus));
+#if SIMILARITY
+    photon->mus = optics.mus;
+#endif
+}
+
+INLINE void enter_medium(Photon* photon, uint label, Optics optics) {
+    photon->label = label;
+    take_optics(photon, optics);
+    const Real depth = (Real)(draw_exponential(&photon->random));
+    photon->flight_end = FIRST(flight_end_from((Real)(photon->visit_start), depth, (Real)(photon->free_path)));
+}
+
+#define NO_AXIS 3
+
+INLINE int axis_of_step(const World* world, int step) {
+    return step == 0 ? NO_AXIS : abs(step) == 1 ? 0 : abs(step) == world->job.window.row ? 1 : 2;
+}

@@ -1,0 +1,51 @@
+// What each detector has seen, as exact sums. They are kept whether or not the photons' rows are.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <vector>
+
+#include "exact_sum.hpp"
+#include "scene.hpp"
+
+namespace mcxcl {
+
+/// The number that stands for all detecting faces together. Spheres count from 1.
+inline constexpr int face_detector = -1;
+
+/// The bins of a scene's time-of-flight curves.
+Gates time_bins(const Scene& scene);
+
+/// Weights are in Result::weight_unit, lengths in voxel edges, and times in the edges that light covers in a vacuum.
+struct DetectorSums {
+    std::uint64_t photons = 0;
+    ExactSum weight;
+    ExactSum weight_squared;
+    ExactSum weighted_time;
+    std::vector<ExactSum> weighted_paths;  ///< from medium 1 on
+    std::vector<ExactSum> curve;           ///< the weight in each time bin
+
+    bool operator==(const DetectorSums&) const = default;
+};
+
+class DetectorTallies {
+public:
+    DetectorTallies() = default;
+    explicit DetectorTallies(const Scene& scene);
+
+    void add(int detector, float weight, float time, std::span<const float> paths);
+    void add(const DetectorTallies& other);
+
+    /// Only the detectors that have seen a photon.
+    [[nodiscard]] const std::map<int, DetectorSums>& sums() const { return sums_; }
+
+    bool operator==(const DetectorTallies& other) const { return sums_ == other.sums_; }
+
+private:
+    Gates bins_;
+    double seconds_per_edge_ = 0;
+    std::map<int, DetectorSums> sums_;
+};
+
+}  // namespace mcxcl
