@@ -37,7 +37,7 @@ INLINE Ray draw_ray(const World* world, uint emitter_index, Random* random) {
     const Emitter emitter = load_emitter(data);
     Ray ray = {emitter.position, emitter.direction, data->weight, false, emitter.position, false, 0};
     emit(&ray, &emitter, random);
-    if (ray.patterned && !SHARED_PATTERNS) {
+    if (!SHARED_PATTERNS && ray.patterned) {
         ray.weight *= world->patterns[ray.pattern_cell];
     }
     if (ANGLE_TABLE) {

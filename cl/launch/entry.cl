@@ -58,8 +58,10 @@ INLINE void start_seeking(const World* world, Photon* photon, __global Slot* slo
     photon->flight_end = LONGEST_FLIGHT;
     aim(photon, ray->direction, ray->direction < 0.0f ? position - corner : corner + 1.0f - position);
     photon->weight = ray->weight;
+    photon->journey.weight_residue = 0.0f;
+    photon->leg_absorbed = 0.0f;
     photon->label = 0;
-    photon->journey.gate_left = -approach.distance;
+    set_time(&photon->journey, clock_units(fmin(approach.distance, 0x1p32f)));
     photon->journey.gate = world->job.first_gate;
 #if SHARED_PATTERNS
     photon->pattern_cell = ray->pattern_cell;
@@ -85,7 +87,7 @@ INLINE void launch(const World* world, Photon* photon, __global Slot* slot) {
             photon->journey.failed_launches = LAUNCH_ATTEMPTS;
         }
         const Approach approach = approach_grid(ray.position, ray.direction, size);
-        if (!(fabs(ray.weight) <= HEAVIEST_WEIGHT) || (!SIGNED_WEIGHTS && ray.weight < 0.0f)) {
+        if (!(ray.weight <= HEAVIEST_WEIGHT && ray.weight >= (SIGNED_WEIGHTS ? -HEAVIEST_WEIGHT : 0.0f))) {
             atomic_max(&world->status->fault, (uint)FAULT_SOURCE_WEIGHT);
             photon->state = IDLE;
         } else if (approach.hits && fabs(ray.weight) > world->job.roulette_weight) {
@@ -99,8 +101,8 @@ INLINE void launch(const World* world, Photon* photon, __global Slot* slot) {
 INLINE void enter_tissue(const World* world, Desk* desk, Photon* photon, __global Slot* slot, uint label,
                          Optics optics) {
     desk->ledger.launched += ledger_units(photon->weight);
-    const float delay = leg_travelled(photon) - photon->journey.gate_left;
-    start_clock(world, &photon->journey, world->job.time_before_entry ? delay : 0.0f);
+    const Sum delay = time_of(&photon->journey) + clock_units(leg_travelled(photon));
+    start_clock(world, &photon->journey, world->job.time_before_entry ? delay : 0);
     start_row(world, photon, slot);
 #if TALLY_LENGTH
     photon->entry_weight = photon->weight;

@@ -9,8 +9,9 @@ typedef struct {
 INLINE Attenuation attenuate(Real x, Mask mask) {
     Attenuation result;
 #if NATIVE_FUNCTIONS
-    result.left = decay(x);
-    result.mean = x < 0.03f ? fma(fma(x, 0.1654f, -0.5f), x, 1.0f) : (1.0f - result.left) * reciprocal(x);
+    const Real thin_mean = fma(fma(x, 0.1654f, -0.5f), x, 1.0f);
+    result.left = x < 0.03f ? fma(-x, thin_mean, 1.0f) : decay(x);
+    result.mean = x < 0.03f ? thin_mean : (1.0f - result.left) * reciprocal(x);
 #else
     // A wider polynomial spares a CPU the exponential nearly always.
     result.mean = fma(fma(fma(fma(x, 0.00682357579f, -0.0410579251f), x, 0.166568119f), x, -0.499995008f), x, 1.0f);
@@ -25,8 +26,12 @@ INLINE Attenuation attenuate(Real x, Mask mask) {
     return result;
 }
 
-// exp(-x), with no bias that could add up over many small x.
-INLINE float transmittance(float x) {
+// The weight that is left after the depth x. What rounding takes from it is kept in `residue` for the next time,
+// so that losses far below the weight's last bit still add up.
+INLINE float weight_after(float weight, float* residue, float x) {
     const Attenuation attenuation = attenuate((Real)(x), first_lane_only());
-    return x < 0.03f ? fma(-x, FIRST(attenuation.mean), 1.0f) : FIRST(attenuation.left);
+    const float change = fma(-weight * x, FIRST(attenuation.mean), *residue);
+    const float left = x < 0.03f ? weight + change : weight * FIRST(attenuation.left);
+    *residue = x < 0.03f ? change - (left - weight) : 0.0f;
+    return left;
 }

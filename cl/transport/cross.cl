@@ -35,9 +35,9 @@ INLINE void look_into_voxel(const World* world, Packet* packet, Uint label, Mask
     if (VARYING_G) {
         packet->g = gather_real(world->g, packet->voxel, plain && in_tissue, packet->g);
     }
-    if (VARYING_MUS || (VARYING_G && SIMILARITY)) {
-        follow_varying_scattering(world, packet, plain && in_tissue);
-    }
+#if VARYING_MUS || (VARYING_G && SIMILARITY)
+    follow_varying_scattering(world, packet, plain && in_tissue);
+#endif
     packet->state = plain ? MOVING : crossed ? CROSSED : packet->state;
 }
 

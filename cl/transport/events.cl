@@ -13,7 +13,7 @@ INLINE void leave_common_path(const World* world, Desk* desk, Photon* photon, __
     } else if (crossed && photon->label == 0) {
         photon->state = ENTERING;
     } else if (crossed || photon->state == OVERDUE || photon->state == WRAPPED) {
-        const bool gate_ends = reached_gate_end(photon);
+        const bool gate_ends = photon->state == OVERDUE && reached_gate_end(world, photon);
         if (photon->state != WRAPPED) {
             end_leg(world, desk, photon, slot);
         }

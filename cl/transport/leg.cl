@@ -9,10 +9,6 @@
 
 #define ROULETTE_ODDS 10
 
-INLINE float length_to_gate_end(const Photon* photon) {
-    return photon->journey.gate_left / photon->n;
-}
-
 INLINE float leg_travelled(const Photon* photon) {
     return fmax(photon->journey.leg_length - photon->leg_end + photon->visit_start, 0.0f);
 }
@@ -20,7 +16,6 @@ INLINE float leg_travelled(const Photon* photon) {
 INLINE void open_leg(Photon* photon, float length, uint first_cell) {
     photon->journey.leg_length = length;
     photon->leg_end = photon->visit_start + length;
-    photon->leg_absorbed = 0.0f;
     photon->journey.leg_weight = photon->weight;
     photon->first_cell = first_cell;
 #if VARYING_MUA
@@ -56,18 +51,19 @@ INLINE void begin_leg(const World* world, Desk* desk, Photon* photon, __global S
     const bool killed =
         ROULETTE && fabs(photon->weight) < world->job.roulette_weight && !survives_roulette(desk, photon);
     // Once its weight has underflowed, only a record of its path can tell that a photon is still there.
-    if (killed || (photon->weight == 0.0f && world->job.columns.count == 0 && !TRAJECTORIES)) {
+    if (killed || (!TRAJECTORIES && fabs(photon->weight) < FLT_MIN && world->job.columns.count == 0)) {
         photon->state = ENDED;
         return;
     }
     const float heaviest = fabs(photon->weight);
     const float longest = heaviest > 2.0f ? HEAVIEST_WEIGHT / heaviest : LONGEST_LEG;
-    const float length = fmin(fmin(longest, MOST_FLIGHTS_PER_LEG * photon->free_path), length_to_gate_end(photon));
+    const float length =
+        fmin(fmin(longest, MOST_FLIGHTS_PER_LEG * photon->free_path), length_to_gate_end(world, photon));
     open_leg(photon, length, first_cell_of(world, &photon->journey));
     photon->state = MOVING;
 }
 
-INLINE void book_absorption(const World* world, Desk* desk, const Photon* photon) {
+INLINE void book_absorption(const World* world, Desk* desk, Photon* photon) {
     const Sum absorbed = ledger_units(photon->leg_absorbed);
     desk->ledger.absorbed += absorbed;
     // Medium 1 has whatever the others lack of the total, so that a uniform scene pays nothing here.
@@ -81,6 +77,9 @@ INLINE void book_absorption(const World* world, Desk* desk, const Photon* photon
         add_absorbed(world, world->job.medium_count + pattern, ledger_units(photon->leg_absorbed * share));
     }
 #endif
+    // What is less than the ledger's quantum goes with the next leg.
+    photon->leg_absorbed = fma(rint(photon->leg_absorbed * POWER_OF_TWO(-LEDGER_EXPONENT)),
+                               -POWER_OF_TWO(LEDGER_EXPONENT), photon->leg_absorbed);
 }
 
 INLINE void end_leg(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {
@@ -91,9 +90,12 @@ INLINE void end_leg(const World* world, Desk* desk, Photon* photon, __global Slo
     const float depth = photon->mua * travelled;
 #endif
     // Taken anew from the leg's whole depth, because a running product stalls when each factor rounds to 1.
-    photon->weight = photon->journey.leg_weight * transmittance(depth);
-    photon->journey.gate_left = fmax(fma(-travelled, photon->n, photon->journey.gate_left), 0.0f);
-    photon->journey.time = fma(travelled, photon->n, photon->journey.time);
+    photon->weight = weight_after(photon->journey.leg_weight, &photon->journey.weight_residue, depth);
+    const Sum time = time_of(&photon->journey) + clock_units(travelled * photon->n);
+    set_time(&photon->journey, time);
+    if (time > world->job.trapped_time) {
+        atomic_max(&world->status->fault, (uint)FAULT_TRAPPED);
+    }
     book_absorption(world, desk, photon);
     add_leg_to_row(world, photon, slot, travelled);
 }
@@ -106,27 +108,15 @@ INLINE void end_if_timed_out(const World* world, Desk* desk, Photon* photon) {
 }
 
 // For a photon that is OVERDUE: whether its leg was stopped by the end of its gate, and not by a limit on lengths.
-INLINE bool reached_gate_end(const Photon* photon) {
-    return photon->visit_start == photon->leg_end && photon->journey.leg_length >= length_to_gate_end(photon);
+INLINE bool reached_gate_end(const World* world, const Photon* photon) {
+    return photon->visit_start == photon->leg_end && photon->journey.leg_length >= length_to_gate_end(world, photon);
 }
 
 INLINE void go_past_leg(const World* world, Desk* desk, Photon* photon, bool gate_ends) {
     photon->state = SETTLED;
     if (gate_ends) {
+        set_time(&photon->journey, gate_end(world, &photon->journey));
         photon->journey.gate += 1;
-        photon->journey.gate_left = world->job.gate_width;
         end_if_timed_out(world, desk, photon);
-    }
-}
-
-// Sets the clock of a photon that enters the tissue `delay` after its launch.
-INLINE void start_clock(const World* world, Journey* journey, float delay) {
-    journey->time = delay;
-    journey->gate = world->job.first_gate;
-    journey->gate_left = world->job.first_gate_left - delay;
-    if (journey->gate_left < 0.0f) {
-        const float gates = ceil(-journey->gate_left / world->job.gate_width);
-        journey->gate += (int)fmin(gates, 0x1p30f);
-        journey->gate_left = fmax(fma(gates, world->job.gate_width, journey->gate_left), 0.0f);
     }
 }

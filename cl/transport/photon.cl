@@ -89,11 +89,11 @@ typedef struct {
     uint emitter;
     uint failed_launches;
     int gate;
-    float time;        // at the start of the leg
-    float gate_left;   // time from the start of the leg to the end of the gate
-    float leg_length;  // that the leg may reach
-    float leg_weight;  // at the start of the leg
-    uint away;         // waits to be parked, at the place that its slot holds
+    uint time_low, time_high;  // at the start of the leg; in halves, because a slot is aligned to words only
+    float leg_length;          // that the leg may reach
+    float leg_weight;          // at the start of the leg
+    float weight_residue;
+    uint away;  // waits to be parked, at the place that its slot holds
 } Journey;
 
 typedef struct {
@@ -110,8 +110,8 @@ typedef struct {
 
 // These fail to compile if a photon outgrows its slot, or if shared.h was changed without a C++ build.
 typedef char PhotonFitsItsSlot[sizeof(Photon) <= PHOTON_WORDS * sizeof(Word) ? 1 : -1];
-typedef char
-    HostWasBuiltWithThisSharedHeader[sizeof(Job) == HOST_JOB_BYTES && sizeof(Slot) == HOST_SLOT_BYTES ? 1 : -1];
+typedef char HostHasTheSameJob[sizeof(Job) == HOST_JOB_BYTES ? 1 : -1];
+typedef char HostHasTheSameSlot[sizeof(Slot) == HOST_SLOT_BYTES ? 1 : -1];
 
 INLINE float3 from_triple(Triple triple) {
     return (float3)(triple.x, triple.y, triple.z);

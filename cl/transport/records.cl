@@ -86,8 +86,8 @@ INLINE bool send_detection(const World* world, Desk* desk, const Photon* photon,
     const uint cells = world->job.columns.count;
     __global Detection* record = (__global Detection*)new_record(world, desk, sizeof(Detection) / sizeof(Word) + cells);
     if (record) {
-        const Journey journey = photon->journey;
-        const Detection header = {RECORD_DETECTED, journey.number, slot->detector, photon->weight, journey.time};
+        const float time = from_clock_units(time_of(&photon->journey));
+        const Detection header = {RECORD_DETECTED, photon->journey.number, slot->detector, photon->weight, time};
         *record = header;
         copy_words((__global Word*)(record + 1), detection_row(slot), cells);
     }

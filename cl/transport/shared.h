@@ -22,7 +22,7 @@ enum { BOUNDARY_FRESNEL, BOUNDARY_ABSORBING, BOUNDARY_MIRROR, BOUNDARY_CYCLIC };
 // The first word of a record in the arena.
 enum { RECORD_PARKED, RECORD_DETECTED, RECORD_POINT };
 
-enum { FAULT_NONE, FAULT_SOURCE_MISSES, FAULT_SOURCE_WEIGHT };
+enum { FAULT_NONE, FAULT_SOURCE_MISSES, FAULT_SOURCE_WEIGHT, FAULT_TRAPPED };
 
 enum {
     // A tally cell is three words, whose quanta are these powers of two.
@@ -30,9 +30,10 @@ enum {
     COARSE_EXPONENT = -26,
     CARRY_EXPONENT = COARSE_EXPONENT + 32,
     LEDGER_EXPONENT = -30,
-    HARVEST_RUN = 64,  // the most tally values in one harvested record
+    CLOCK_EXPONENT = -28,  // the clock is an integer, so that short legs count in full however late they come
+    HARVEST_RUN = 64,      // the most tally values in one harvested record
     LAUNCH_ATTEMPTS = 1 << 17,
-    PHOTON_WORDS = 40,
+    PHOTON_WORDS = 42,
     POINT_CELLS = 6,
     NO_COLUMN = -1,
     FACE_DETECTOR = -1,
@@ -145,6 +146,8 @@ typedef struct {
 
 typedef struct {
     Count first_photon;
+    Sum first_gate_end, gate_width;
+    Sum trapped_time;  // at which a photon is taken never to end
     Word seed;
 
     // This launch. A ticket is a new photon's number or, when resuming, an index into the inbox.
@@ -160,7 +163,6 @@ typedef struct {
     Word medium_count, absorbed_columns, absorbed_copies;
 
     int first_gate;  // that of time zero; -1 is the time before the gates
-    float first_gate_left, gate_width;
 
     Word boundaries;  // two bits for each face
     Word detecting_faces, detector_count;

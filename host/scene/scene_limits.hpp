@@ -35,8 +35,8 @@ inline constexpr Interval photons{1, 1e15};
 inline constexpr Interval optode_count{0, 65535};  ///< a record holds detector + 65536 source
 /// With more, a float cannot hold that sum.
 inline constexpr Interval recorded_sources{1, 255};
-/// Voxel edges that a photon which can never leave may travel.
-inline constexpr Interval trapped_path{0, 1e8};
+/// The longest life of a photon, in the voxel edges that light covers in a vacuum.
+inline constexpr Interval trapped_path{0, 3e7};
 
 }  // namespace allowed
 

@@ -7,6 +7,7 @@
 
 #include "photon_table.hpp"
 #include "result.hpp"
+#include "scene_limits.hpp"
 #include "sizes.hpp"
 
 namespace mcxcl {
@@ -73,14 +74,17 @@ kernel::Word boundary_code(Boundary boundary, bool reflect) {
 }
 
 void set_clock(kernel::Job& job, const Scene& scene) {
-    const auto in_edges = [&](double seconds) {
-        return static_cast<float>(std::min(seconds * light_speed / scene.voxel_size, 1e29));
+    // No photon lives to see the cap, which keeps the kernel's sums of times from overflowing.
+    const auto ticks = [](double edges) {
+        return std::llround(std::min(std::ldexp(edges, -kernel::CLOCK_EXPONENT), 0x1p61));
     };
+    const double edges_per_second = light_speed / scene.voxel_size;
     const Gates& gates = scene.gates;
     const double first = gates.start > 0 ? -1 : std::min<double>(std::floor(-gates.start / gates.width), gates.count);
     job.first_gate = static_cast<int>(first);
-    job.first_gate_left = in_edges(gates.start + (first + 1) * gates.width);
-    job.gate_width = in_edges(gates.width);
+    job.first_gate_end = ticks((gates.start + (first + 1) * gates.width) * edges_per_second);
+    job.gate_width = std::max(ticks(gates.width * edges_per_second), 1LL);
+    job.trapped_time = ticks(allowed::trapped_path.most);
 }
 
 kernel::Job constant_job(const Scene& scene) {

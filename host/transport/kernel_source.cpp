@@ -118,6 +118,7 @@ ProgramSource transport_source(const Context& context, const Scene& scene, const
                     "transport/world.cl",
                     "transport/flight.cl",
                     "transport/window.cl",
+                    "transport/clock.cl",
                     "transport/scatter.cl",
                     "transport/absorb.cl",
                     "transport/cross.cl",

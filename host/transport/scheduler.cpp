@@ -8,6 +8,7 @@
 
 #include "experiment.hpp"
 #include "host_memory.hpp"
+#include "scene_limits.hpp"
 #include "sizes.hpp"
 
 namespace mcxcl {
@@ -56,6 +57,13 @@ void check_fault(const kernel::Status& status, const Scene& scene) {
             "Optode.Source: the {} source puts no light into the tissue; Pos and Dir must lead to a voxel whose label "
             "is not 0, with a weight above MinEnergy, in more than 1 draw of 10000",
             scene.source.type);
+    }
+    if (status.fault == kernel::FAULT_TRAPPED) {
+        throw InputError(
+            "Forward.T1: a photon is still in flight after the time that light takes for {:g} voxels, which is the "
+            "limit; it is probably trapped by total reflection. Shorten the window, or give the scene absorption and a "
+            "MinEnergy",
+            allowed::trapped_path.most);
     }
     if (status.fault == kernel::FAULT_SOURCE_WEIGHT) {
         throw InputError("Optode.Source: the {} source scales a weight by a factor that is not from 0 to 60",

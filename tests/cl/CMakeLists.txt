@@ -1,0 +1,1 @@
+add_test_program(kernel_functions mcxcl_transport)

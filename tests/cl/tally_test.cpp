@@ -1,0 +1,82 @@
+#include "harvester.hpp"
+#include "probe.hpp"
+
+using namespace mcxcl;
+
+namespace {
+
+/// A row of four voxels; the first two have hot copies.
+struct TallyBench {
+    static constexpr kernel::Window window{.size = {4, 1, 1, 1}, .row = 6, .plane = 18, .voxels = 54};
+    static constexpr std::uint32_t first_cell = 25;
+    static constexpr kernel::TallyLayout layout{
+        .cells = 54, .patterns = 1, .hot_first = first_cell, .hot_cells = 2, .hot_copies = 3};
+
+    ProgramSource source;
+    Buffer words{shared_context(), "words", 3 * 54 + 6, 4};
+    Buffer status{shared_context(), "status", sizeof(kernel::Status)};
+
+    void add(const std::vector<Row>& rows) {
+        Kernel(shared_context(), source, "probe_tally")
+            .launch({rows.size(), 1}, words, layout, status, rows_on_device(rows));
+    }
+
+    std::array<double, 4> harvest() {
+        Arena arena(shared_context(), 1024);
+        Field field(4);
+        Harvester(shared_context(), source, {.size = {4, 1, 1}}, words, arena).harvest(window, layout, field, true);
+        std::array<double, 4> sums{};
+        field.read(0, sums);
+        return sums;
+    }
+};
+
+}  // namespace
+
+TEST_CASE("Tallies add exactly through all carries, with either sign") {
+    TallyBench bench{probe_source(GENERATE(from_range(both_paths)))};
+    // Amounts that are whole quanta, in cells 0 and 2 of the coarse word and in 1 and 3 of the fine.
+    const auto rows = random_rows(40000, [](auto uniform) {
+        const auto cell = static_cast<std::uint32_t>(uniform(0, 4));
+        const double size = std::floor(uniform(0x1p10, 0x1p24)) * (cell % 2 == 0 ? 0x1p-18 : 0x1p-41);
+        return Row{TallyBench::first_cell + cell, uniform(0, 1) < (cell < 2 ? 0.3 : 0.7) ? -size : size, 0.0};
+    });
+    std::array<double, 4> expected{};
+    for (const Row& row : rows) {
+        expected.at(row[0].bits - TallyBench::first_cell) += row[1].real();
+    }
+    bench.add(rows);
+    CHECK(bench.harvest() == expected);
+    CHECK(bench.harvest() == std::array<double, 4>{});
+}
+
+TEST_CASE("A deposit is good to 1e-3 down to 1e-12, and unbiased below that") {
+    TallyBench bench{probe_source({})};
+    for (const double amount : {1.0, 0x1.01p-17, 1e-9, 1e-12}) {
+        bench.add({{TallyBench::first_cell, amount, 0.5}});
+        CHECK_THAT(bench.harvest()[0], WithinRel(amount, 1e-3));
+    }
+    constexpr int count = 100000;
+    std::vector<Row> rows(count);
+    for (int index = 0; index < count; ++index) {
+        rows[index] = {TallyBench::first_cell, 1e-16, (index + 0.5) / count};
+    }
+    bench.add(rows);
+    CHECK_THAT(bench.harvest()[0], WithinRel(1e-16 * count, 1e-3));
+}
+
+TEST_CASE("A tally calls for the host long before it overflows") {
+    TallyBench bench{probe_source({})};
+    const auto nearly_full = [&] {
+        std::array<kernel::Status, 1> status{};
+        bench.status.read(status);
+        return status[0].tally_nearly_full != 0;
+    };
+    const std::uint32_t cell = TallyBench::first_cell + 3;
+    bench.words.write(std::array{(1U << 30) - 1}, sizeof(kernel::Word) * (2 * TallyBench::layout.cells + cell));
+    bench.add({{cell, 48.0, 0.0}, {cell, 48.0, 0.0}});
+    CHECK_FALSE(nearly_full());
+    bench.add({{cell, 48.0, 0.0}});
+    CHECK(nearly_full());
+    CHECK(bench.harvest()[3] == 0x1p36 - 64 + 3 * 48);
+}

@@ -1,0 +1,209 @@
+// However the work is divided, the result is the same to the bit.
+#include <random>
+
+#include "simulated_scenes.hpp"
+#include "sizes.hpp"
+
+using namespace mcxcl;
+
+namespace {
+
+class SceneMaker {
+public:
+    explicit SceneMaker(unsigned seed) : generator_(seed) {}
+
+    /// Scenes of one kernel variant that differ in all that is data: sizes, voids, optics, faces, gates, optodes.
+    Scene labelled() {
+        Scene scene = block_scene({whole(5, 27), whole(5, 23), whole(5, 18)}, {}, 1500);
+        scene.media = {{.n = real(1, 1.2F)}, medium(), medium(), medium()};
+        for (std::size_t voxel = 0; voxel < byte_labels(scene).size(); ++voxel) {
+            byte_labels(scene)[voxel] = whole(0, 40) == 0 ? whole(0, 3) : 1 + voxel * 3 / byte_labels(scene).size();
+        }
+        for (Face& face : scene.faces) {
+            face = {static_cast<Boundary>(whole(0, 4)), whole(0, 3) == 0};
+        }
+        scene.gates = {whole(0, 1) * 2e-11, real(1e-11F, 8e-11F), whole(1, 6)};
+        scene.source.type = "disk";
+        scene.source.emitters[0] = {
+            .position = {4, 4, real(-3, 4)}, .direction = {real(0, 1), real(0, 1), 1}, .param1 = {real(1, 9)}};
+        scene.detectors = {{{3, 3, 0}, 4}};
+        scene.specular = whole(0, 1) == 1;
+        scene.reflect = whole(0, 3) > 0;
+        scene.seed = generator_();
+        return scene;
+    }
+
+    /// Every feature that adds to the photon record or to the tallies.
+    Scene laden(bool per_voxel) {
+        Scene scene = labelled();
+        for (const auto label : byte_labels(scene)) {
+            if (per_voxel) {
+                scene.volume.mua.push_back(real(0, 0.2F));
+                scene.volume.mus.push_back(real(0, 2));
+                scene.volume.g.push_back(real(0, 0.9F));
+                scene.volume.n.push_back(whole(0, 9) == 0 ? 1.2F : 1.4F);
+            } else {
+                scene.volume.mixtures.push_back({2, static_cast<std::uint16_t>(label == 1 ? whole(0, 2) * 9000 : 0)});
+            }
+        }
+        scene.source.type = "pattern";
+        scene.source.emitters[0].param1 = {5, 0, 0, 2};
+        scene.source.emitters[0].param2 = {0, 5, 0, 1};
+        scene.source.patterns = {1, -0.5F, 0.25F, 3};
+        scene.source.pattern_count = per_voxel ? 2 : 1;
+        if (!per_voxel) {
+            scene.source.emitters.push_back(scene.source.emitters[0]);
+            scene.source.selection = -1;
+            scene.phase_table = {-0.2F, 0.5F, 0.9F};
+        }
+        scene.isotropic_after = 6;
+        scene.roulette_weight = 0.05F;
+        scene.recording = {
+            .quantity = Quantity::path_length, .reflectance = true, .fields = 127, .trajectory_points = 3000};
+        return scene;
+    }
+
+    std::uint32_t whole(std::uint32_t low, std::uint32_t high) {
+        return std::uniform_int_distribution(low, high)(generator_);
+    }
+
+private:
+    float real(float low, float high) { return std::uniform_real_distribution(low, high)(generator_); }
+    Medium medium() {
+        return {real(0, 0.3F), real(0, 3), real(-0.3F, 0.95F), whole(0, 1) == 1 ? 1.37F : real(1, 1.6F)};
+    }
+
+    std::mt19937 generator_;
+};
+
+Outcome outcome_within(const Scene& scene, MemoryLimits memory) {
+    Context context({.memory = memory});
+    return simulate(context, scene);
+}
+
+}  // namespace
+
+TEST_CASE("Threads and launch lengths do not change the result") {
+    const Scene scene = SceneMaker(1).labelled();
+    const Result expected = result_of(scene);
+    REQUIRE(expected.detections.rows() > 0);
+    for (const std::uint64_t threads : {1, 7, 1024}) {
+        Context context({.threads = threads});
+        CHECK(simulate(context, scene).result == expected);
+    }
+    Scene longer = scene;
+    longer.photons = 30000;
+    Context context({.threads = 32});
+    const Outcome in_bursts = simulate(context, longer, {.launch_seconds = 1e-6});
+    CHECK(in_bursts.statistics.launches > 50);
+    CHECK(in_bursts.result == result_of(longer));
+}
+
+TEST_CASE("Lane widths do not change the result of the portable path") {
+    const Scene scene = SceneMaker(2).labelled();
+    const Result expected = result_of(scene, {.lanes = 1, .portable = true});
+    CHECK(result_of(scene, {.lanes = 4, .portable = true}) == expected);
+    if (shared_context().device().is_cpu) {
+        CHECK(result_of(scene) == expected);
+        CHECK(result_of(scene, {.lanes = 8}) == expected);
+    }
+}
+
+TEST_CASE("Chunks do not change the result") {
+    const unsigned seed = GENERATE(range(10U, 34U));
+    CAPTURE(seed);
+    SceneMaker maker(seed);
+    const Scene scene = seed % 4 < 2 ? maker.labelled() : maker.laden(seed % 4 == 3);
+    const std::uint64_t whole = plan_simulation(shared_context(), scene).host_bytes;
+    const MemoryLimits limits = seed % 3 == 0
+                                    ? MemoryLimits{.buffer_bytes = std::max(whole / maker.whole(2, 9), 8 * kibibyte)}
+                                    : MemoryLimits{.total_bytes = maker.whole(16, 40) * kibibyte};
+    const Outcome chunked = outcome_within(scene, limits);
+    CHECK(chunked.statistics.parked_photons > 0);
+    CHECK(chunked.result == result_of(scene));
+}
+
+TEST_CASE("64 KiB are enough for a 27 x 23 x 18 scene") {
+    Scene scene = block_scene({27, 23, 18}, {0.01F, 1, 0.5F, 1.37F}, 5000);
+    scene.gates = {0, 1e-10, 5};
+    scene.detectors = {{{10, 10, 0}, 3}};
+    scene.recording.volume = GENERATE(true, false);
+    const Outcome chunked =
+        outcome_within(scene, {.total_bytes = scene.recording.volume ? 64 * kibibyte : 8 * kibibyte});
+    CHECK(chunked.statistics.chunk_loads > 1);
+    CHECK(chunked.result == result_of(scene));
+}
+
+TEST_CASE("The results of ranges add up to the whole, also past photon 2^32") {
+    const Scene scene = SceneMaker(3).labelled();
+    const std::uint64_t first = GENERATE(0ULL, (1ULL << 32) - 500);
+    Simulator simulator(shared_context());
+    Result sum = simulator.run_range(scene, {first, 700}).result;
+    sum.add(simulator.run_range(scene, {first + 700, 800}).result);
+    CHECK(sum == simulator.run_range(scene, {first, 1500}).result);
+    CHECK((sum == result_of(scene)) == (first == 0));
+}
+
+TEST_CASE("A simulator that is used again gives what a new one gives") {
+    Scene scene = SceneMaker(4).labelled();
+    Simulator simulator(shared_context());
+    simulator.run(scene);
+    scene.media[1].mus *= 2;
+    scene.seed += 1;
+    simulator.keep_volume();
+    CHECK(simulator.run(scene).result == result_of(scene));
+    std::ranges::reverse(byte_labels(scene));
+    CHECK(simulator.run(scene).result == result_of(scene));
+    CHECK_THROWS(simulator.run(scene, {.progress = [](std::uint64_t) { throw std::runtime_error("stop"); }}));
+    CHECK(simulator.run(scene).result == result_of(scene));
+}
+
+TEST_CASE("Paths depend neither on absorption nor on the gates or the outputs") {
+    Scene scene = block_scene({12, 12, 12}, {0.01F, 2, 0.7F, 1.4F}, 3000);
+    scene.detectors = {{{6, 6, 0}, 5}};
+    scene.recording.fields = record_exit_position | record_exit_direction;
+    scene.gates.width = 1e-7;
+    const PhotonTable expected = result_of(scene).detections;
+    REQUIRE(expected.rows() > 500);
+    scene.media[1].mua = 0.7F;
+    scene.gates = {3e-12, 2e-11, 5000};
+    scene.recording.volume = false;
+    CHECK(result_of(scene).detections == expected);
+}
+
+TEST_CASE("An early stop gives exactly the photons up to the last wanted detection") {
+    Scene scene = SceneMaker(5).labelled();
+    scene.photons = 100000;
+    scene.recording.stop_after_detections = 1000;
+    const Result stopped = result_of(scene);
+    REQUIRE(stopped.detections.rows() == 1000);
+    CHECK(stopped.photons == stopped.detections.photons.back() + 1);
+    scene.recording.stop_after_detections.reset();
+    scene.photons = stopped.photons;
+    CHECK(stopped == result_of(scene));
+}
+
+TEST_CASE("A cap on trajectory points keeps the first of them") {
+    Scene scene = SceneMaker(6).laden(false);
+    const PhotonTable capped = result_of(scene).trajectories;
+    scene.recording.trajectory_points = 1'000'000;
+    PhotonTable all = result_of(scene).trajectories;
+    REQUIRE(all.rows() > capped.rows());
+    all.truncate(3000);
+    CHECK(all == capped);
+}
+
+TEST_CASE("Streamed rows come in order and in bounded batches") {
+    Scene scene = block_scene({4, 4, 2}, {0.1F, 0.2F, 0, 1}, 3'000'000);
+    scene.faces[5].detects = true;
+    PhotonTable streamed;
+    std::size_t batches = 0;
+    const auto keep = [&](const PhotonTable& rows) {
+        streamed.append(PhotonTable(rows));
+        ++batches;
+    };
+    CHECK(simulate(shared_context(), scene, {}, {.detections = keep}).result.detections.rows() == 0);
+    CHECK(batches > 1);
+    CHECK(std::ranges::is_sorted(streamed.photons));
+    CHECK(streamed == result_of(scene).detections);
+}
