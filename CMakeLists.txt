@@ -15,6 +15,7 @@ if(NOT MSVC)
 endif()
 
 option(BUILD_TESTING "Build the tests" ON)
+option(MCXCL_PYTHON "Build the Python module; the interpreter needs nanobind" OFF)
 include(cmake/layers.cmake)
 
 find_package(fmt REQUIRED)

@@ -20,7 +20,7 @@ struct Property {
     Interval range;
 };
 
-void check_optics(const Scene& scene) {
+void check_optics(const Scene& scene, Voxels voxels) {
     allowed::voxel_size.require("Domain.LengthUnit", scene.voxel_size);
     const auto& volume = scene.volume;
     const Interval coefficient{0, allowed::optical_depth.most / scene.voxel_size};
@@ -32,7 +32,7 @@ void check_optics(const Scene& scene) {
             property.range.require(fmt::format("Domain.Media[{}].{}", row, property.name),
                                    scene.media[row].*property.in_medium);
         }
-        const auto& values = property.in_voxels;
+        const auto values = voxels == Voxels::unchecked ? std::span(property.in_voxels) : std::span<const float>();
         const auto bad = std::ranges::find_if_not(values, [&](float value) { return property.range.contains(value); });
         if (bad != values.end()) {
             const auto voxel = voxel_name(volume.size, static_cast<std::uint64_t>(bad - values.begin()));
@@ -191,10 +191,12 @@ bool touches_surface(const Volume& volume, const Detector& detector) {
     return false;
 }
 
-Warnings validate(const Scene& scene, std::span<const std::string> source_types) {
+Warnings validate(const Scene& scene, std::span<const std::string> source_types, Voxels voxels) {
     allowed::photons.require("Session.Photons", static_cast<double>(scene.photons));
-    check_optics(scene);
-    check_volume(scene);
+    check_optics(scene, voxels);
+    if (voxels == Voxels::unchecked) {
+        check_volume(scene);
+    }
     check_time(scene);
     check_quantiles("Domain.InverseCDF", scene.phase_table, allowed::cosine);
     check_quantiles("Optode.Source.AngleInverseCDF", scene.source.launch_angles, {0, 1});

@@ -10,8 +10,11 @@
 
 namespace mcxcl {
 
+/// Voxels stay valid for as long as the voxel size and the number of media stay the same.
+enum class Voxels : std::uint8_t { unchecked, known_valid };
+
 /// Throws InvalidValue for the first value that cannot be simulated. Returns what is legal but probably a mistake.
-Warnings validate(const Scene& scene, std::span<const std::string> source_types);
+Warnings validate(const Scene& scene, std::span<const std::string> source_types, Voxels voxels = Voxels::unchecked);
 
 /// The part of `validate` that concerns the source.
 void validate_source(const Scene& scene, std::span<const std::string> source_types);

@@ -8,6 +8,7 @@
 #endif
 
 #include <string>
+#include <utility>
 
 namespace mcxcl {
 
@@ -29,11 +30,21 @@ std::filesystem::path executable_path() {
 #endif
 }
 
+std::filesystem::path& starting_folder() {
+    std::error_code ignored;
+    static auto folder = std::filesystem::canonical(executable_path(), ignored).parent_path();
+    return folder;
+}
+
 }  // namespace
+
+void look_for_bundle_from(std::filesystem::path folder) {
+    starting_folder() = std::move(folder);
+}
 
 std::optional<std::filesystem::path> bundled_folder(std::string_view name) {
     std::error_code ignored;
-    const auto folder = std::filesystem::canonical(executable_path(), ignored).parent_path();
+    const auto& folder = starting_folder();
     // The enclosing checkout comes first: in a copy of it, the links in share/ still lead to the original.
     for (const auto* const root : {"..", "share/mcx-cl", "../share/mcx-cl", ".", "../.."}) {
         if (std::filesystem::exists(folder / root / "cl/arena.cl", ignored)) {

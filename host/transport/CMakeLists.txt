@@ -1,2 +1,2 @@
 add_layer(transport PUBLIC mcxcl_device mcxcl_result)
-target_include_directories(mcxcl_transport PUBLIC "${PROJECT_SOURCE_DIR}/cl/transport")
+target_include_directories(mcxcl_transport PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/cl/transport>")

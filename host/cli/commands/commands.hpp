@@ -15,4 +15,7 @@ std::string command_summaries();
 /// Prints every device with its limits. Each has a line with "Global memory", which MCX's scripts look for.
 void print_devices();
 
+/// A list with the limits of each device, by OpenCL's own names.
+std::string devices_as_json();
+
 }  // namespace mcxcl

@@ -51,22 +51,30 @@ void add_device_flags(cxxopts::Options& options) {
     options.add_options("Device")("plan", "Print the chunks and the host and device bytes, and exit");
 }
 
+void read_device_flag(DeviceOptions& options, std::string_view flag, std::string_view shown, const std::string& text) {
+    if (flag == "gpu" || flag == "devicelist") {
+        options.number = read_device_number(shown, text);
+    } else if (flag == "threads" || flag == "thread") {
+        options.threads = parse_count(shown, text, 1, most_threads);
+    } else if (flag == "max-alloc") {
+        options.memory.buffer_bytes = parse_size(shown, text);
+    } else if (flag == "max-memory") {
+        options.memory.total_bytes = parse_size(shown, text);
+    } else if (flag == "kernel-dir") {
+        options.kernel_directory = text;
+    }
+}
+
 DeviceOptions read_device_flags(const cxxopts::ParseResult& flags) {
     DeviceOptions options;
     // In the order typed, since the last of -G and --devicelist wins.
     for (const auto& flag : flags.arguments()) {
-        const auto name = "--" + flag.key();
-        if (name == "--gpu" || name == "--devicelist") {
-            options.number = read_device_number(name == "--gpu" ? "-G" : name, flag.value());
-        } else if (name == "--threads" || name == "--thread") {
-            options.threads = parse_count("--threads", flag.value(), 1, most_threads);
-        } else if (name == "--max-alloc") {
-            options.memory.buffer_bytes = parse_size(name, flag.value());
-        } else if (name == "--max-memory") {
-            options.memory.total_bytes = parse_size(name, flag.value());
-        } else if (name == "--kernel-dir") {
-            options.kernel_directory = flag.value();
-        }
+        const auto& name = flag.key();
+        read_device_flag(options, name,
+                         name == "gpu"      ? "-G"
+                         : name == "thread" ? "--threads"
+                                            : "--" + name,
+                         flag.value());
     }
     return options;
 }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
+#include <string_view>
 
 #include "chunk_plan.hpp"
 #include "context.hpp"
@@ -17,6 +19,8 @@ namespace mcxcl {
 /// and the switch --plan. All others take the next word.
 void add_device_flags(cxxopts::Options& options);
 DeviceOptions read_device_flags(const cxxopts::ParseResult& flags);
+/// Applies the flag with this long name, if it is one of them. A message calls it `shown`.
+void read_device_flag(DeviceOptions& options, std::string_view flag, std::string_view shown, const std::string& text);
 bool wants_plan(const cxxopts::ParseResult& flags);
 
 /// What --plan shows: the device, the chunks, and the device and host bytes.

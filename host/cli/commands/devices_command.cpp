@@ -35,7 +35,22 @@ void print_device(const Device& device) {
     line("Largest unchunked --dim:", largest_unchunked_cube(device, usable));
 }
 
-void print_devices_as_json() {
+void add_devices_flags(cxxopts::Options& options) {
+    options.add_options()("json", "Print a JSON list, keyed by OpenCL's own names");
+}
+
+int run_devices(const cxxopts::ParseResult& flags) {
+    if (flags["json"].as<bool>()) {
+        fmt::print("{}\n", devices_as_json());
+    } else {
+        print_devices();
+    }
+    return 0;
+}
+
+}  // namespace
+
+std::string devices_as_json() {
     auto list = nlohmann::ordered_json::array();
     for (const auto& device : list_devices()) {
         nlohmann::ordered_json entry{{"format_version", 1}, {"number", device.number}};
@@ -48,23 +63,8 @@ void print_devices_as_json() {
         entry["largest_unchunked_dim"] = largest_unchunked_cube(device, usable);
         list.push_back(entry);
     }
-    fmt::print("{}\n", list.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
+    return list.dump(2, ' ', false, nlohmann::json::error_handler_t::replace);
 }
-
-void add_devices_flags(cxxopts::Options& options) {
-    options.add_options()("json", "Print a JSON list, keyed by OpenCL's own names");
-}
-
-int run_devices(const cxxopts::ParseResult& flags) {
-    if (flags["json"].as<bool>()) {
-        print_devices_as_json();
-    } else {
-        print_devices();
-    }
-    return 0;
-}
-
-}  // namespace
 
 void print_devices() {
     for (const auto& device : list_devices()) {

@@ -47,7 +47,7 @@ constexpr std::array number_types{
 
 class BjdataParser {
 public:
-    explicit BjdataParser(Bytes bytes) : bytes_(bytes) {}
+    BjdataParser(Bytes bytes, std::endian order) : bytes_(bytes), order_(order) {}
 
     Json value(char marker, int depth, bool as_binary = false) {
         if (depth > deepest_bjdata) {
@@ -113,7 +113,16 @@ private:
         return *type;
     }
 
-    Json number(const NumberType& type) { return type.load(take(type.size).data()); }
+    [[nodiscard]] Json load(const NumberType& type, const std::byte* bytes) const {
+        if (order_ == std::endian::little) {
+            return type.load(bytes);
+        }
+        std::array<std::byte, sizeof(double)> reversed{};
+        std::reverse_copy(bytes, bytes + type.size, reversed.begin());
+        return type.load(reversed.data());
+    }
+
+    Json number(const NumberType& type) { return load(type, take(type.size).data()); }
 
     [[nodiscard]] std::uint64_t as_length(const Json& count) const {
         if (!count.is_number_unsigned()) {
@@ -184,7 +193,7 @@ private:
         if (is_list && !as_binary) {
             Json items = Json::array();
             for (std::uint64_t index = 0; index < count; ++index) {
-                items.push_back(type.load(&elements[index * type.size]));
+                items.push_back(load(type, &elements[index * type.size]));
             }
             return items;
         }
@@ -200,13 +209,14 @@ private:
     }
 
     Bytes bytes_;
+    std::endian order_;
     std::size_t position_ = 0;
 };
 
 }  // namespace
 
-nlohmann::json parse_bjdata(Bytes bytes) {
-    BjdataParser parser(bytes);
+nlohmann::json parse_bjdata(Bytes bytes, std::endian order) {
+    BjdataParser parser(bytes, order);
     return parser.value(parser.next_marker(), 0);
 }
 

@@ -110,7 +110,10 @@ void apply_header(JobReader& reader, const VolumeImage& image) {
 void read_voxels(JobReader& reader, const MediaFormat& format) {
     VoxelRecords records;
     auto place = fmt::format("{}: Shapes", reader.settings.origin_of("Shapes"));
-    if (reader["Shapes"].is_object()) {
+    if (reader.given.voxels) {
+        place = "vol";
+        records = at_place(place, reader.given.voxels);
+    } else if (reader["Shapes"].is_object()) {
         auto array = read_jdata_array(reader["Shapes"], "Shapes");
         reader.settings.tree.erase("Shapes");
         records = at_place(place, [&] { return to_voxel_records(std::move(array)); });
@@ -154,7 +157,8 @@ Json gather_shape_commands(JobReader& reader) {
 }
 
 void read_volume(JobReader& reader, const MediaFormat& format) {
-    const bool has_voxels = reader["Shapes"].is_object() || is_given(reader["Domain.VolumeFile"]);
+    const bool has_voxels =
+        reader.given.voxels || reader["Shapes"].is_object() || is_given(reader["Domain.VolumeFile"]);
     auto commands = gather_shape_commands(reader);
     if (!has_voxels && commands.empty()) {
         throw InvalidValue("Domain.VolumeFile", "and Shapes are both missing, but one of them must give the volume");
@@ -210,7 +214,12 @@ void read_domain(JobReader& reader) {
     scene.phase_table = domain.value("InverseCDF", std::vector<float>{});
     reader.job.output.placement = read_placement(domain);
     const auto& format = media_format(domain["MediaFormat"].get<std::string>());
-    read_volume(reader, format);
+    if (auto* const earlier = reader.given.same_volume) {
+        scene.media.resize(earlier->media.size());  // Decoding may have added a row.
+        scene.volume = std::move(earlier->volume);
+    } else {
+        read_volume(reader, format);
+    }
     snap_directions_into_plane(scene);
     if (auto& fields = scene.recording.fields; !format.has_partial_paths()) {
         fields &= ~(record_scatter_counts | record_partial_paths | record_momentum);

@@ -8,16 +8,6 @@ namespace mcxcl {
 
 namespace {
 
-NumericArray read_annotated(Json object, const std::string& path) {
-    if (!is_jdata_array(object)) {
-        throw InvalidValue(path, "is {}, but must be a JData array with _ArraySize_", quoted_value(object));
-    }
-    Warnings ignored;
-    normalise_keys(object, array_settings(), path, ignored);
-    normalise_values(object, array_settings(), path);
-    return read_jdata_array(object, path);
-}
-
 /// A header's numbers, row after row, whether they are written as lists or as an annotated array.
 std::vector<double> header_numbers(const Json& value, const std::string& path) {
     std::vector<double> numbers;
@@ -64,6 +54,16 @@ std::optional<Placement> jnifti_placement(const std::vector<double>& affine, con
 }
 
 }  // namespace
+
+NumericArray read_annotated(Json object, const std::string& path) {
+    if (!is_jdata_array(object)) {
+        throw InvalidValue(path, "is {}, but must be a JData array with _ArraySize_", quoted_value(object));
+    }
+    Warnings ignored;
+    normalise_keys(object, array_settings(), path, ignored);
+    normalise_values(object, array_settings(), path);
+    return read_jdata_array(object, path);
+}
 
 VolumeImage read_jnifti(const Json& tree) {
     const auto numbers = [&](const std::string& key) {

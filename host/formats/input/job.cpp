@@ -86,16 +86,21 @@ void read_job(JobReader& reader) {
     refuse_unsupported(reader.settings.tree);
     lay_shape_file(reader);
     normalise_values(reader.settings.tree, scene_settings(), "");
+    read_settings(reader);
+}
+
+}  // namespace
+
+void read_settings(JobReader& reader) {
     read_session(reader);
     read_optodes(reader);
     read_domain(reader);
     refuse_to_overwrite_volume(reader);
-    for (const auto& warning : validate(job.scene, reader.request.source_types)) {
+    const auto voxels = reader.given.same_volume == nullptr ? Voxels::unchecked : Voxels::known_valid;
+    for (const auto& warning : validate(reader.job.scene, reader.request.source_types, voxels)) {
         reader.warn("Optode.Detector", warning);
     }
 }
-
-}  // namespace
 
 std::filesystem::path JobReader::find_file(const std::string& path, bool use_root) const {
     const auto name = (*this)[path].get<std::string>();

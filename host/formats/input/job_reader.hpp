@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -18,6 +19,14 @@ struct JobDump {
     std::optional<VoxelRecords> records;  ///< the voxels, unless they are labels
 };
 
+/// Arrays that a caller has in memory. They stand for the settings that would hold them or name their files.
+struct GivenArrays {
+    std::function<VoxelRecords()> voxels;
+    std::optional<NumericArray> patterns;
+    /// A valid scene whose volume is what these settings would give. The volume is taken from it, not made or checked.
+    Scene* same_volume = nullptr;
+};
+
 /// The state that the steps share.
 struct JobReader {
     const JobRequest& request;
@@ -25,6 +34,7 @@ struct JobReader {
     Job job;
     JobDump dump;
     std::filesystem::path volume_file;
+    GivenArrays given;
 
     [[nodiscard]] const Json& operator[](std::string_view path) const { return value_at(settings.tree, path); }
     [[nodiscard]] bool counts_from_one() const { return (*this)["Domain.OriginType"] == 0; }
@@ -36,6 +46,9 @@ struct JobReader {
 
 /// Throws InvalidValue for what MCX can do and this program cannot yet. The values need not be normalised.
 void refuse_unsupported(const Json& tree);
+
+/// Makes a valid job of normalised settings. Throws InvalidValue.
+void read_settings(JobReader& reader);
 
 /// Each fills its part of the job. The domain comes last: it is the slowest, and it corrects the other two.
 void read_session(JobReader& reader);

@@ -143,27 +143,64 @@ void decode_short_fractions(VoxelRecords& records, Scene& scene) {
     }
 }
 
-void decode_label_plus(VoxelRecords& records, Scene& scene) {
+/// One of the three whole numbers or values that a voxel holds in place of its packed fields.
+std::uint32_t spread_field(const VoxelRecords& records, std::uint64_t voxel, std::size_t field, std::uint32_t most) {
+    const double value = records.values[3 * voxel + field];
+    if (!(value >= 0 && value <= most) || value != std::floor(value)) {
+        throw InputError("value {} of voxel {} is {:g}, but must be a whole number from 0 to {}", field,
+                         voxel_name(records.size, voxel), value, most);
+    }
+    return static_cast<std::uint32_t>(value);
+}
+
+struct Replacement {
+    std::uint32_t label;
+    std::size_t property;
+    double value;
+};
+
+Replacement replacement_at(const VoxelRecords& records, const Scene& scene, std::uint64_t voxel) {
     constexpr int label_bits = 14;
+    constexpr std::uint32_t largest_label = (1U << label_bits) - 1;
+    if (records.channels == 3) {
+        return {spread_field(records, voxel, 2, largest_label), spread_field(records, voxel, 1, 3),
+                records.values[3 * voxel]};
+    }
+    const auto words = records.values.as<HalfWords>(voxel);
+    const auto property = std::size_t{words[0]} >> label_bits;
+    return {words[0] & largest_label, property, half_property(scene, property, words[1])};
+}
+
+void decode_label_plus(VoxelRecords& records, Scene& scene) {
     std::array<bool, 4> replaced{};
     fill_labels(scene.volume, [&](std::uint64_t voxel) {
-        const auto word = records.values.as<HalfWords>(voxel)[0];
-        const std::uint32_t label = word & ((1U << label_bits) - 1);
-        replaced.at(word >> label_bits) |= label != 0;
-        return label;
+        const auto replacement = replacement_at(records, scene, voxel);
+        replaced.at(replacement.property) |= replacement.label != 0;
+        return replacement.label;
     });
     for (std::size_t property = 0; property < replaced.size(); ++property) {
         if (!replaced.at(property)) {
             continue;
         }
         fill_plane(scene, property, [&](std::uint64_t voxel) -> double {
-            const auto words = records.values.as<HalfWords>(voxel);
+            const auto replacement = replacement_at(records, scene, voxel);
             // A label without a row is for validation to report.
-            const auto row = std::min<std::size_t>(scene.volume.label(voxel), scene.media.size() - 1);
-            return std::size_t{words[0]} >> label_bits == property ? half_property(scene, property, words[1])
-                                                                   : scene.media[row].*medium_properties.at(property);
+            const auto row = std::min<std::size_t>(replacement.label, scene.media.size() - 1);
+            return replacement.property == property ? replacement.value
+                                                    : scene.media[row].*medium_properties.at(property);
         });
     }
+}
+
+/// Two labels, and the second's share.
+std::array<std::uint32_t, 3> mixture_at(const VoxelRecords& records, std::uint64_t voxel) {
+    if (records.channels == 3) {
+        return {spread_field(records, voxel, 0, UINT8_MAX), spread_field(records, voxel, 1, UINT8_MAX),
+                spread_field(records, voxel, 2, Mixture::whole_share)};
+    }
+    const auto labels = records.values.as<FourBytes>(voxel);
+    return {labels[0], labels[1],
+            at_most(Mixture::whole_share, records.values.as<HalfWords>(voxel)[1], records, voxel)};
 }
 
 void decode_mixtures(VoxelRecords& records, Scene& scene) {
@@ -171,8 +208,9 @@ void decode_mixtures(VoxelRecords& records, Scene& scene) {
     require_host_memory(records.values.bytes.size(), "the voxels' mixtures");
     mixtures.resize(scene.volume.voxel_count());
     fill_labels(scene.volume, UINT8_MAX, [&](std::uint64_t voxel) {
-        const auto labels = records.values.as<FourBytes>(voxel);
-        const auto share = at_most(Mixture::whole_share, records.values.as<HalfWords>(voxel)[1], records, voxel);
+        const auto fields = mixture_at(records, voxel);
+        const std::array labels{static_cast<std::uint8_t>(fields[0]), static_cast<std::uint8_t>(fields[1])};
+        const auto share = fields[2];
         if (share == 0 || share == Mixture::whole_share || labels[0] == labels[1]) {
             return labels.at(share == 0 ? 0 : 1);
         }
@@ -214,7 +252,7 @@ void require_matching_records(const VoxelRecords& records, const MediaFormat& fo
     } else if (format.kind == FormatKind::floats) {
         require(records.channels == format.channels && element >= Element::f16,
                 fmt::format("{} of type single", format.channels));
-    } else {
+    } else if (records.channels != 3 || (format.decode != decode_mixtures && format.decode != decode_label_plus)) {
         require(records.channels * names_of(element).bytes == 4 && element != Element::f32, "4 bytes of integers");
     }
 }

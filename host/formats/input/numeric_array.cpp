@@ -122,13 +122,18 @@ std::vector<std::uint8_t> reverse_axes(std::span<const std::uint8_t> records, co
     return reversed;
 }
 
-VoxelRecords to_voxel_records(NumericArray array) {
-    VoxelRecords records;
+Extent grid_size(std::span<const std::uint64_t> shape) {
+    Extent size{};
     for (std::size_t axis = 0; axis < 3; ++axis) {
-        const auto length = axis < array.shape.size() ? array.shape[axis] : 1;
+        const auto length = axis < shape.size() ? shape[axis] : 1;
         allowed::axis_length.require(fmt::format("the length along {}", "xyz"[axis]), static_cast<double>(length));
-        records.size.at(axis) = static_cast<std::uint32_t>(length);
+        size.at(axis) = static_cast<std::uint32_t>(length);
     }
+    return size;
+}
+
+VoxelRecords to_voxel_records(NumericArray array) {
+    VoxelRecords records{grid_size(array.shape)};
     const auto voxels = checked_product({records.size[0], records.size[1], records.size[2]});
     records.channels = array.count() / voxels;
     if (records.channels < 1 || records.channels > 4) {

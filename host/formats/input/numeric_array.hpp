@@ -76,6 +76,8 @@ struct NumericArray {
 
 /// Decodes a JData array whose keys and values are normalised. Throws InvalidValue.
 NumericArray read_jdata_array(const Json& object, const std::string& path);
+/// The same for one as a file has it.
+NumericArray read_annotated(Json object, const std::string& path);
 
 /// Voxel after voxel with x fastest, each with all its channels.
 struct VoxelRecords {
@@ -83,6 +85,9 @@ struct VoxelRecords {
     std::uint64_t channels = 1;
     NumericArray values;  ///< its shape and order say nothing any more
 };
+
+/// The first three lengths of a shape, with 1 for any that is missing. Throws InputError.
+Extent grid_size(std::span<const std::uint64_t> shape);
 
 /// The first three axes are x, y and z, and all others make the channels. Throws InputError.
 VoxelRecords to_voxel_records(NumericArray array);

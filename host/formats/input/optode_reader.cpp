@@ -78,6 +78,10 @@ void read_patterns(JobReader& reader, std::uint64_t cells) {
     const std::string path = "Optode.Source.Pattern";
     const auto& pattern = reader[path];
     auto& source = reader.job.scene.source;
+    if (reader.given.patterns) {
+        source.patterns = as_floats(*reader.given.patterns);
+        return;
+    }
     if (pattern.is_null()) {
         throw InvalidValue(path, "is missing, but a {} source needs it", source.type);
     }

@@ -32,6 +32,11 @@ Setting needed(Setting setting) {
     return setting;
 }
 
+Setting keyed(std::string_view keyword, Setting setting) {
+    setting.keyword = keyword;
+    return setting;
+}
+
 Setting or_array(Setting setting) {
     setting.may_be_array = true;
     return setting;
@@ -56,45 +61,59 @@ std::vector<Choice> media_format_choices() {
 std::vector<Setting> session_members() {
     using enum ValueType;
     return {
-        {"ID", text, "Stem of the output files' names", "s,session"},
-        {"Photons", integer, "Number of photons", "n,photon", "1e6", false, allowed::photons},
-        {"RNGSeed", integer, "Random seed; 0 or less takes one from the clock", "E,seed", "1648335518", false,
-         Interval{-9e18, UINT32_MAX}},
-        level_setting("DoMismatch", "b,reflect", "1", "Reflect and refract wherever the index changes"),
-        level_setting("DoSaveVolume", "S,save2pt", "1", "Record and write the volume output"),
-        level_setting("DoNormalize", "U,normalize", "1", "Normalise the volume: 0 no, 1 yes, 2 all but reflectance", 2),
-        level_setting("DoPartialPath", "d,savedet", "1", "Record detected photons; 3 also stops once -H are found", 3),
-        level_setting("DoSaveRef", "X,saveref", "0", "Store escaping weight, negated, in label-0 voxels", 2),
-        level_setting("DoSaveExit", "x,saveexit", "0", "Record exit positions and directions"),
-        level_setting("DoSaveSeed", "q,saveseed", "0", "Record each detected photon's seed"),
-        level_setting("DoAutoThread", "A,autopilot", "1", "No effect: threads are chosen unless -t is given"),
-        level_setting("DoDCS", "m,momentum", "0", "Record momentum transfer"),
-        level_setting("DoSpecular", "V,specular", "0", "Reflect and refract where light first enters from outside"),
+        keyed("session", {"ID", text, "Stem of the output files' names", "s,session"}),
+        keyed("nphoton", {"Photons", integer, "Number of photons", "n,photon", "1e6", false, allowed::photons}),
+        keyed("seed", {"RNGSeed", integer, "Random seed; 0 or less takes one from the clock", "E,seed", "1648335518",
+                       false, Interval{-9e18, UINT32_MAX}}),
+        keyed("isreflect",
+              level_setting("DoMismatch", "b,reflect", "1", "Reflect and refract wherever the index changes")),
+        keyed("issave2pt", level_setting("DoSaveVolume", "S,save2pt", "1", "Record and write the volume output")),
+        keyed("isnormalized", level_setting("DoNormalize", "U,normalize", "1",
+                                            "Normalise the volume: 0 no, 1 yes, 2 all but reflectance", 2)),
+        keyed("issavedet", level_setting("DoPartialPath", "d,savedet", "1",
+                                         "Record detected photons; 3 also stops once -H are found", 3)),
+        keyed("issaveref",
+              level_setting("DoSaveRef", "X,saveref", "0", "Store escaping weight, negated, in label-0 voxels", 2)),
+        keyed("issaveexit", level_setting("DoSaveExit", "x,saveexit", "0", "Record exit positions and directions")),
+        keyed("issaveseed", level_setting("DoSaveSeed", "q,saveseed", "0", "Record each detected photon's seed")),
+        keyed("autopilot",
+              level_setting("DoAutoThread", "A,autopilot", "1", "No effect: threads are chosen unless -t is given")),
+        keyed("ismomentum", level_setting("DoDCS", "m,momentum", "0", "Record momentum transfer")),
+        keyed("isspecular", level_setting("DoSpecular", "V,specular", "0",
+                                          "Reflect and refract where light first enters from outside")),
         {"RootPath", text, "Folder for the output files", "root"},
-        choice_setting({"DebugFlag", letters, "M trajectories, T trajectories only, P progress bar", "D,debug", "0",
-                        false, Interval{0, 15}},
-                       {{"r", 1}, {"m", 2}, {"p", 4}, {"t", 8}}),
-        choice_setting({"SaveDataMask", letters,
-                        "Fields of a detected photon: D detector, S scatter counts, P partial paths, M momentum "
-                        "transfer, X exit position, V exit direction, W launch weight",
-                        "w,savedetflag", "DP", false, Interval{0, 255}},
-                       {{"d", 1}, {"s", 2}, {"p", 4}, {"m", 8}, {"x", 16}, {"v", 32}, {"w", 64}, {"i", 128}}),
+        keyed("debuglevel", choice_setting({"DebugFlag", letters, "M trajectories, T trajectories only, P progress bar",
+                                            "D,debug", "0", false, Interval{0, 15}},
+                                           {{"r", 1}, {"m", 2}, {"p", 4}, {"t", 8}})),
+        keyed("savedetflag",
+              choice_setting({"SaveDataMask", letters,
+                              "Fields of a detected photon: D detector, S scatter counts, P partial paths, M momentum "
+                              "transfer, X exit position, V exit direction, W launch weight",
+                              "w,savedetflag", "DP", false, Interval{0, 255}},
+                             {{"d", 1}, {"s", 2}, {"p", 4}, {"m", 8}, {"x", 16}, {"v", 32}, {"w", 64}, {"i", 128}})),
         choice_setting({"OutputFormat", choice, "File format", "F,outputformat", "jnii"},
                        numbered(output_format_names)),
-        {"OutputType", text, "By first letter: x fluence rate, f fluence, e deposited energy, l path length",
-         "O,outputtype", "x"},
-        {"BCFlags", text,
-         "Faces -x -y -z +x +y +z: _ as -b says, r Fresnel, a absorbing, m mirror, c cyclic; then six of 0 or 1, "
-         "where 1 makes the face a detector",
-         "B,bc", "______"},
-        {"MaxDetPhoton", integer, "Detections after which -d 3 stops", "H,maxdetphoton", "1e6", false, any_count},
-        {"MinEnergy", real, "Weight below which a photon plays roulette", "e,minenergy", "0", false,
-         Interval{0, allowed::weight.most}},
-        {"Repeat", integer, "If positive, multiplies the photons", "r,repeat", "1", false, Interval{-1e9, 1e9}},
-        level_setting("VoidTime", "voidtime", "1", "Count the time of flight before light enters tissue"),
-        {"GScatter", integer, "Scatterings after which a photon scatters isotropically with mus (1 - g)", "gscatter",
-         "1e9", false, Interval{0, UINT32_MAX}},
-        {"MaxJumpDebug", integer, "Most trajectory points to keep", "maxjumpdebug", "1e7", false, allowed::photons},
+        keyed("outputtype",
+              {"OutputType", text, "By first letter: x fluence rate, f fluence, e deposited energy, l path length",
+               "O,outputtype", "x"}),
+        keyed("bc",
+              {"BCFlags", text,
+               "Faces -x -y -z +x +y +z: _ as -b says, r Fresnel, a absorbing, m mirror, c cyclic; then six of 0 or 1, "
+               "where 1 makes the face a detector",
+               "B,bc", "______"}),
+        keyed("maxdetphoton", {"MaxDetPhoton", integer, "Detections after which -d 3 stops", "H,maxdetphoton", "1e6",
+                               false, any_count}),
+        keyed("minenergy", {"MinEnergy", real, "Weight below which a photon plays roulette", "e,minenergy", "0", false,
+                            Interval{0, allowed::weight.most}}),
+        keyed("respin",
+              {"Repeat", integer, "If positive, multiplies the photons", "r,repeat", "1", false, Interval{-1e9, 1e9}}),
+        keyed("voidtime",
+              level_setting("VoidTime", "voidtime", "1", "Count the time of flight before light enters tissue")),
+        keyed("gscatter",
+              {"GScatter", integer, "Scatterings after which a photon scatters isotropically with mus (1 - g)",
+               "gscatter", "1e9", false, Interval{0, UINT32_MAX}}),
+        keyed("maxjumpdebug", {"MaxJumpDebug", integer, "Most trajectory points to keep", "maxjumpdebug", "1e7", false,
+                               allowed::photons}),
         choice_setting({"ZipType", choice, "Compression of JData arrays", "Z,zip", "zlib"},
                        numbered(compression_names)),
     };
@@ -103,9 +122,10 @@ std::vector<Setting> session_members() {
 std::vector<Setting> forward_members() {
     using enum ValueType;
     return {
-        {"T0", real, "Start of the first gate, in s", "", "0", false, allowed::time},
-        {"T1", real, "End of the last gate, in s", "", "5e-9", false, allowed::time},
-        {"Dt", real, "Width of a gate, in s; without it there is one gate", "", "", false, allowed::gate_width},
+        keyed("tstart", {"T0", real, "Start of the first gate, in s", "", "0", false, allowed::time}),
+        keyed("tend", {"T1", real, "End of the last gate, in s", "", "5e-9", false, allowed::time}),
+        keyed("tstep",
+              {"Dt", real, "Width of a gate, in s; without it there is one gate", "", "", false, allowed::gate_width}),
     };
 }
 
@@ -113,25 +133,27 @@ std::vector<Setting> domain_members() {
     using enum ValueType;
     return {
         choice_setting({"MediaFormat", choice, "What a voxel holds", "K,mediabyte", "byte"}, media_format_choices()),
-        {"LengthUnit", real, "Edge of a voxel, in mm", "u,unitinmm", "", false, allowed::voxel_size},
-        needed(group("Media", media, "Row k describes label k; row 0 is the outside",
-                     {{"mua", real, "Absorption coefficient, in 1/mm", "", "", true, any_coefficient},
-                      {"mus", real, "Scattering coefficient, in 1/mm", "", "", true, any_coefficient},
-                      {"g", real, "Mean cosine of scattering", "", "", true, allowed::cosine},
-                      {"n", real, "Refractive index", "", "", true, allowed::index}})),
+        keyed("unitinmm", {"LengthUnit", real, "Edge of a voxel, in mm", "u,unitinmm", "", false, allowed::voxel_size}),
+        keyed("prop", needed(group("Media", media, "Row k describes label k; row 0 is the outside",
+                                   {{"mua", real, "Absorption coefficient, in 1/mm", "", "", true, any_coefficient},
+                                    {"mus", real, "Scattering coefficient, in 1/mm", "", "", true, any_coefficient},
+                                    {"g", real, "Mean cosine of scattering", "", "", true, allowed::cosine},
+                                    {"n", real, "Refractive index", "", "", true, allowed::index}}))),
         {"Dim", numbers, "Voxels along x, y and z", "", "", false, allowed::axis_length, {3, 3}},
-        level_setting("OriginType", "z,srcfrom0", "0", "1 puts the grid's corner at (0, 0, 0), and 0 at (1, 1, 1)"),
+        keyed("issrcfrom0", level_setting("OriginType", "z,srcfrom0", "0",
+                                          "1 puts the grid's corner at (0, 0, 0), and 0 at (1, 1, 1)")),
         {"VolumeFile", text, "Raw voxels, or a .json, .nii, .nii.gz, .jnii, .bnii or .npy file"},
         level_setting("RowMajor", "a,array", "0", "1 if a raw volume file has z fastest, 0 if x"),
-        {"Step",
-         numbers,
-         "Three equal voxel edges, in mm; serves if LengthUnit is 1",
-         "",
-         "",
-         false,
-         allowed::voxel_size,
-         {3, 3}},
-        {"InverseCDF", numbers, "Quantiles of the scattering cosine, which replace g", "", "", false, allowed::cosine},
+        keyed("steps", {"Step",
+                        numbers,
+                        "Three equal voxel edges, in mm; serves if LengthUnit is 1",
+                        "",
+                        "",
+                        false,
+                        allowed::voxel_size,
+                        {3, 3}}),
+        keyed("invcdf", {"InverseCDF", numbers, "Quantiles of the scattering cosine, which replace g", "", "", false,
+                         allowed::cosine}),
         {"Affine",
          rows,
          "Three rows that take a voxel's index to mm, for the output's header",
@@ -141,7 +163,7 @@ std::vector<Setting> domain_members() {
          Interval{-1e30, 1e30},
          {4, 4}},
         {"AffineSpace", integer, "NIfTI's code of the space that Affine leads to", "", "", false, Interval{1, 5}},
-        {"MieScatter", anything, "Polarised light is not supported yet"},
+        keyed("polprop", {"MieScatter", anything, "Polarised light is not supported yet"}),
         {"CacheBoxP0", anything, "No effect"},
         {"CacheBoxP1", anything, "No effect"},
     };
@@ -150,31 +172,36 @@ std::vector<Setting> domain_members() {
 std::vector<Setting> source_members() {
     using enum ValueType;
     return {
-        {"Type", text, "The name of a file in cl/sources, such as pencil, disk or pattern", "", "pencil"},
-        {"Pos",
-         rows,
-         "Position in voxels, then optionally the weight; a row for each source",
-         "",
-         "",
-         true,
-         {},
-         {3, 4}},
-        {"Dir", rows, "Direction, then optionally the focal length", "", "", true, {}, {3, 4}},
-        {"Param1", rows, "Parameters of the type", "", "0", false, {}, {1, 4}},
-        {"Param2", rows, "Further parameters of the type", "", "0", false, {}, {1, 4}},
-        {"SrcNum", integer, "Patterns that share each photon", "", "", false, Interval{0, 65535}},
+        keyed("srctype",
+              {"Type", text, "The name of a file in cl/sources, such as pencil, disk or pattern", "", "pencil"}),
+        keyed("srcpos", {"Pos",
+                         rows,
+                         "Position in voxels, then optionally the weight; a row for each source",
+                         "",
+                         "",
+                         true,
+                         {},
+                         {3, 4}}),
+        keyed("srcdir", {"Dir", rows, "Direction, then optionally the focal length", "", "", true, {}, {3, 4}}),
+        keyed("srcparam1", {"Param1", rows, "Parameters of the type", "", "0", false, {}, {1, 4}}),
+        keyed("srcparam2", {"Param2", rows, "Further parameters of the type", "", "0", false, {}, {1, 4}}),
+        keyed("srcnum", {"SrcNum", integer, "Patterns that share each photon", "", "", false, Interval{0, 65535}}),
         {"Weight", real, "Weight of the first source"},
-        {"ID", integer, "With several sources: 0 sums them, -1 keeps them apart, k uses only the k-th", "srcid", "0",
-         false, Interval{-2, allowed::optode_count.most}},
-        or_array(group("Pattern", record, "Weights of a pattern or pattern3d source: pattern fastest, then x, y, z",
-                       {{"Nx", integer, "Cells along x", "", "", false, any_count},
-                        {"Ny", integer, "Cells along y", "", "", false, any_count},
-                        {"Nz", integer, "Cells along z", "", "", false, any_count},
-                        {"Data", anything, "A flat list, or the name of a file of 32-bit floats", "", "", true}})),
-        {"AngleInverseCDF", numbers, "Quantiles of the launch angle, in units of pi", "", "", false, Interval{0, 1}},
-        {"Frequency", real, "Modulation in Hz; only 0 is supported yet", "", "", false, Interval{0, 1e30}},
-        {"WaveLength", anything, "Only for polarised light"},
-        {"IQUV", anything, "Only for polarised light"},
+        keyed("srcid", {"ID", integer, "With several sources: 0 sums them, -1 keeps them apart, k uses only the k-th",
+                        "srcid", "0", false, Interval{-2, allowed::optode_count.most}}),
+        keyed(
+            "srcpattern",
+            or_array(group("Pattern", record, "Weights of a pattern or pattern3d source: pattern fastest, then x, y, z",
+                           {{"Nx", integer, "Cells along x", "", "", false, any_count},
+                            {"Ny", integer, "Cells along y", "", "", false, any_count},
+                            {"Nz", integer, "Cells along z", "", "", false, any_count},
+                            {"Data", anything, "A flat list, or the name of a file of 32-bit floats", "", "", true}}))),
+        keyed("angleinvcdf", {"AngleInverseCDF", numbers, "Quantiles of the launch angle, in units of pi", "", "",
+                              false, Interval{0, 1}}),
+        keyed("omega",
+              {"Frequency", real, "Modulation in Hz; only 0 is supported yet", "", "", false, Interval{0, 1e30}}),
+        keyed("lambda", {"WaveLength", anything, "Only for polarised light"}),
+        keyed("srciquv", {"IQUV", anything, "Only for polarised light"}),
     };
 }
 
@@ -182,20 +209,23 @@ std::vector<Setting> optode_members() {
     using enum ValueType;
     return {
         needed(group("Source", section, "Where and how light is launched", source_members())),
-        group("Detector", records, "Spheres that record the photons which leave the tissue within them",
-              {{"Pos", numbers, "Centre, in voxels", "", "", true, allowed::coordinate, {3, 3}},
-               {"R", real, "Radius, in voxels; a negative one hides what it covers from later detectors", "", "", true,
-                allowed::coordinate},
-               {"Dir", anything, "Only for adjoint output"}}),
+        keyed("detpos",
+              group("Detector", records, "Spheres that record the photons which leave the tissue within them",
+                    {{"Pos", numbers, "Centre, in voxels", "", "", true, allowed::coordinate, {3, 3}},
+                     {"R", real, "Radius, in voxels; a negative one hides what it covers from later detectors", "", "",
+                      true, allowed::coordinate},
+                     {"Dir", anything, "Only for adjoint output"}})),
     };
 }
 
-void collect_flags(const Setting& setting, const std::string& path, std::vector<SettingFlag>& flags) {
-    if (!setting.flags.empty()) {
-        flags.push_back({path, std::string(setting.flags.substr(setting.flags.find(',') + 1)), &setting});
+/// Every setting in which `names` is not empty, by the last of them.
+void collect_named(const Setting& setting, const std::string& path, std::string_view Setting::*names,
+                   std::vector<SettingFlag>& found) {
+    if (const auto list = setting.*names; !list.empty()) {
+        found.push_back({path, std::string(list.substr(list.find(',') + 1)), &setting});
     }
     for (const auto& member : setting.members) {
-        collect_flags(member, member_path(path, member.key), flags);
+        collect_named(member, member_path(path, member.key), names, found);
     }
 }
 
@@ -237,8 +267,14 @@ const Setting& array_settings() {
 
 std::vector<SettingFlag> setting_flags() {
     std::vector<SettingFlag> flags;
-    collect_flags(scene_settings(), "", flags);
+    collect_named(scene_settings(), "", &Setting::flags, flags);
     return flags;
+}
+
+std::vector<SettingFlag> setting_keywords() {
+    std::vector<SettingFlag> keywords;
+    collect_named(scene_settings(), "", &Setting::keyword, keywords);
+    return keywords;
 }
 
 std::string member_path(std::string_view parent, std::string_view key) {

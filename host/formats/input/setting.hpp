@@ -1,4 +1,5 @@
-// Each setting is declared once. Its flag, JSON key, help, checks, dump entry and schema all follow from that.
+// Each setting is declared once. Its flag, JSON key, Python key, help, checks, dump entry and schema all follow from
+// that.
 #pragma once
 
 #include <cstdint>
@@ -45,6 +46,7 @@ struct Setting {
     std::vector<Choice> choices;
     std::vector<Setting> members;
     bool may_be_array = false;  ///< a JData array may stand in its place
+    std::string_view keyword;   ///< its key in Python, as pmcxcl spells it
 };
 
 /// The root of a scene file. Members are in the order of a dump.
@@ -62,6 +64,9 @@ struct SettingFlag {
 
 /// Every setting that has a flag.
 std::vector<SettingFlag> setting_flags();
+
+/// Every setting that has a keyword, which is then the `name`.
+std::vector<SettingFlag> setting_keywords();
 
 /// "Session" and "ID" give "Session.ID".
 std::string member_path(std::string_view parent, std::string_view key);

@@ -93,7 +93,18 @@ JDataArray label_mark_pairs(std::string_view type, const Volume& volume, const s
             generated_source<Value>(2 * marks.size(), fill)};
 }
 
+std::uint32_t marked_label(const Volume& volume, const std::vector<bool>& marks, std::uint64_t voxel) {
+    return volume.label(voxel) | (marks[voxel] ? 1U << 31 : 0);
+}
+
 }  // namespace
+
+void fill_marked_labels(const Scene& scene, std::span<std::uint32_t> voxels) {
+    const auto marks = detector_marks(scene);
+    for (std::uint64_t voxel = 0; voxel < voxels.size(); ++voxel) {
+        voxels[voxel] = marked_label(scene.volume, marks, voxel);
+    }
+}
 
 void write_marked_labels(const Scene& scene, const OutputSettings& settings, std::ostream& stream) {
     const Volume& volume = scene.volume;
@@ -101,7 +112,7 @@ void write_marked_labels(const Scene& scene, const OutputSettings& settings, std
     const Provenance provenance{"labels and detector marks", "1", scene.seed};
     const double edge = scene.voxel_size;
     if (is_jdata(settings.format)) {
-        const auto marked = [&](std::uint64_t voxel) { return volume.label(voxel) | (marks[voxel] ? 1U << 31 : 0); };
+        const auto marked = [&](std::uint64_t voxel) { return marked_label(volume, marks, voxel); };
         write_jnifti({voxel_array<std::uint32_t>("uint32", volume.size, marked), {edge, edge, edge}, {}, provenance},
                      settings, stream);
         return;

@@ -1,0 +1,190 @@
+"""Runs, on a device that stays open."""
+
+import atexit
+import ctypes
+import os
+import sys
+import threading
+import warnings
+import weakref
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._devices import claim_driver
+
+Settings = Mapping[str, Any]
+Result = dict[str, Any]
+Progress = Callable[[int, int], object]
+
+_DEVICE_FLAGS = {
+    "gpuid": "gpu",
+    "nthread": "threads",
+    "maxalloc": "max-alloc",
+    "maxmemory": "max-memory",
+    "kerneldir": "kernel-dir",
+}
+
+
+def merged(cfg: Settings | None, more: Settings) -> dict[str, Any]:
+    """A value of None takes a key away, and keys that begin with _ are the user's own."""
+    if cfg is not None and not isinstance(cfg, Mapping):
+        raise ValueError(f"cfg is of type {type(cfg).__name__}, but must be a dict of settings")
+    both = {**(cfg or {}), **more}
+    return {key: value for key, value in both.items() if value is not None and not str(key).startswith("_")}
+
+
+def _device_flags(settings: Settings) -> dict[str, tuple[str, str]]:
+    def text(key: str) -> str:
+        # As a text, 10 would be a mask.
+        is_number = key == "gpuid" and not isinstance(settings[key], str)
+        return f"{settings[key]}e0" if is_number and str(settings[key]).isdigit() else str(settings[key])
+
+    return {flag: (key, text(key)) for key, flag in _DEVICE_FLAGS.items() if key in settings}
+
+
+def _contiguous(key: str, value: Any) -> NDArray[Any]:
+    """The array itself where the library can read it as it lies."""
+    try:
+        array = np.asarray(value)
+    except ValueError as error:
+        raise ValueError(f"{key} is no array: {error}") from None
+    if array.dtype.kind not in "biuf" or array.dtype.itemsize > 8 or array.size == 0:
+        raise ValueError(f"{key} is {array.dtype} of shape {array.shape}, but must hold integers, booleans or floats")
+    keeps_order = key == "vol" and array.ndim == 3 and array.flags.c_contiguous
+    return np.asarray(array, array.dtype.newbyteorder("="), order="C" if keeps_order else "F")
+
+
+def _print_progress(done: int, total: int) -> None:
+    print(f"\rProgress: {100 * done // total:3d}%", end="\n" if done == total else "", file=sys.stderr, flush=True)
+
+
+class Simulator:
+    """Keeps a device, the compiled kernel and the volume between runs.
+
+    It takes the settings of `run`, and checks them at once. Threads that share a simulator take turns.
+    """
+
+    def __init__(self, cfg: Settings | None = None, /, **settings: Any) -> None:
+        self._lock = threading.RLock()
+        self._busy = False
+        self._session: _core.Session | None = None
+        self._flags: dict[str, tuple[str, str]] = {}
+        self._settings: dict[str, Any] = {}
+        self._volume: NDArray[Any] | None = None
+        self._prepared_volume: NDArray[Any] | None = None
+        _simulators.add(self)
+        if cfg or settings:
+            self.update(cfg, **settings)
+
+    def update(self, cfg: Settings | None = None, /, **changes: Any) -> None:
+        """Changes settings for all later runs. If any is bad, none is changed."""
+        with self._turn():
+            changes = {**merged(cfg, {}), **changes}
+            settings = merged(self._settings, changes)
+            self._prepare(settings, "vol" in changes, stacklevel=3)
+            self._settings, self._volume = settings, self._prepared_volume
+
+    def run(self, cfg: Settings | None = None, /, *, progress: Progress | None = None, **changes: Any) -> Result:
+        """Simulates, with changes that hold for this run alone. `progress(launched, total)` may raise to stop it."""
+        return self._run({**merged(cfg, {}), **changes}, progress)
+
+    def close(self) -> None:
+        """Frees the device and its memory. A later run opens it again."""
+        with self._turn():
+            self._session = self._prepared_volume = None
+
+    def __enter__(self) -> "Simulator":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        with self._lock:
+            if self._busy:
+                raise RuntimeError("a simulator cannot be used from its own progress callback")
+            self._busy = True
+            try:
+                yield
+            finally:
+                self._busy = False
+
+    def _run(self, changes: Settings, progress: Progress | None) -> Result:
+        if progress is not None and not callable(progress):
+            raise ValueError(
+                f"progress is {progress!r}, but must be a function of the photons launched and their total"
+            )
+        with self._turn():
+            settings = merged(self._settings, changes)
+            session = self._prepare(settings, "vol" in changes, stacklevel=4)
+            result = session.run(progress or (_print_progress if session.shows_progress() else None))
+            if settings.get("dumpmask"):
+                result["vol"] = session.marked_labels()
+            return result
+
+    def _prepare(self, settings: Settings, gives_volume: bool, stacklevel: int) -> _core.Session:
+        claim_driver()
+        flags = _device_flags(settings)
+        if self._session is None or flags != self._flags:
+            self._session = self._prepared_volume = None
+            self._session, self._flags = _core.Session(flags), flags
+        volume = self._volume
+        if gives_volume:
+            volume = _contiguous("vol", settings["vol"]) if "vol" in settings else None
+        pattern = _contiguous("srcpattern", settings["srcpattern"]) if np.size(settings.get("srcpattern", ())) else None
+        rest = {key: value for key, value in settings.items() if key not in ("vol", "srcpattern", *_DEVICE_FLAGS)}
+        may_differ = gives_volume or volume is None or volume is not self._prepared_volume
+        self._prepared_volume = None
+        notes = self._session.prepare(rest, volume, may_differ, pattern)
+        self._prepared_volume = volume
+        for note in notes:
+            warnings.warn(note, stacklevel=stacklevel)
+        return self._session
+
+    def _abandon_after_fork(self) -> None:
+        """Freeing the session would call the parent's driver, so it is never freed."""
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(self._session))
+        self._lock, self._busy = threading.RLock(), False
+
+
+_simulators: "weakref.WeakSet[Simulator]" = weakref.WeakSet()
+_idle: list[Simulator] = []
+
+
+def run(cfg: Settings | None = None, /, *, progress: Progress | None = None, **settings: Any) -> Result:
+    """Simulates the settings, given as a dict or as keywords, and returns a dict of NumPy arrays. It writes no file.
+
+    The device and the kernel stay ready for the next call, until `release`. Threads may call it at once.
+    """
+    if cfg is None and not settings:
+        return {}
+    try:
+        simulator = _idle.pop()
+    except IndexError:
+        simulator = Simulator()
+    try:
+        return simulator._run(merged(cfg, settings), progress)
+    finally:
+        simulator._prepared_volume = None  # The caller's array is not ours to keep alive.
+        _idle.append(simulator)
+
+
+@atexit.register
+def release() -> None:
+    """Frees the devices and the memory that `run` and `mcxlab` keep between calls."""
+    _idle.clear()
+
+
+def _abandon_all() -> None:
+    for simulator in _simulators:
+        simulator._abandon_after_fork()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_abandon_all)
