@@ -48,4 +48,12 @@ void DetectorTallies::add(const DetectorTallies& other) {
     }
 }
 
+std::uint64_t DetectorTallies::photons() const {
+    std::uint64_t count = 0;
+    for (const auto& entry : sums_) {
+        count += entry.second.photons;
+    }
+    return count;
+}
+
 }  // namespace mcxcl

@@ -40,6 +40,9 @@ public:
     /// Only the detectors that have seen a photon.
     [[nodiscard]] const std::map<int, DetectorSums>& sums() const { return sums_; }
 
+    /// Seen by any detector.
+    [[nodiscard]] std::uint64_t photons() const;
+
     bool operator==(const DetectorTallies& other) const { return sums_ == other.sums_; }
 
 private:

@@ -10,14 +10,20 @@ namespace {
 
 /// The stored value of one raw unit, for a launched energy of 1.
 double unit_response(const Scene& scene) {
+    if (const auto power = scene.recording.power) {
+        // A steady beam shows at once what a pulse yields over all time, so the gate's width plays no part.
+        const double edge_in_cm = scene.voxel_size / 10;
+        return *power / std::pow(edge_in_cm, scene.recording.quantity == Quantity::energy ? 3 : 2);
+    }
+    const double sources = field_shape(scene).sources;
     const double face_area = scene.voxel_size * scene.voxel_size;
     switch (scene.recording.quantity) {
         case Quantity::fluence_rate:
-            return 1 / (face_area * scene.gates.width);
+            return sources * (1 / (face_area * scene.gates.width));
         case Quantity::fluence:
-            return 1 / face_area;
+            return sources * (1 / face_area);
         default:
-            return 1;
+            return sources;
     }
 }
 
@@ -30,7 +36,7 @@ OutputVolume::OutputVolume(const Scene& scene, const Result& result)
     for (const auto& energy : pattern_energies(scene, result)) {
         // A pattern that launched nothing has a field of zeros, which any factor leaves alone.
         const bool raw = scene.recording.normalization == Normalization::none || energy.launched == 0;
-        normalizers_.push_back(raw ? 1 : shape_.sources * unit_response(scene) / energy.launched);
+        normalizers_.push_back(raw ? 1 : unit_response(scene) / energy.launched);
     }
 }
 
@@ -54,6 +60,18 @@ void OutputVolume::read(std::uint64_t first, std::span<float> values, bool one_p
     }
 }
 
+void OutputVolume::add_line(std::uint64_t first, std::uint64_t stride, std::span<double> totals) const {
+    const double scale = result_.field_unit * normalizers_[first % shape_.patterns];
+    std::array<double, 256> block{};
+    for (std::size_t done = 0; done < totals.size(); done += block.size()) {
+        const auto sums = std::span(block).first(std::min(block.size(), totals.size() - done));
+        result_.field.read(first + done * stride, sums, stride);
+        for (std::size_t index = 0; index < sums.size(); ++index) {
+            totals[done + index] += sums[index] * scale;
+        }
+    }
+}
+
 std::vector<PatternEnergy> pattern_energies(const Scene& scene, const Result& result) {
     const Source& source = scene.source;
     const auto total = result.energies();
@@ -73,6 +91,17 @@ std::vector<PatternEnergy> pattern_energies(const Scene& scene, const Result& re
         energies[pattern].absorbed = result.absorbed_by_pattern[pattern].value() * unit;
     }
     return energies;
+}
+
+std::vector<double> absorbed_shares(const Scene& scene, const Result& result) {
+    const double launched = result.energies().launched;
+    auto shares = result.medium_energies();
+    shares.resize(scene.media.size());
+    shares.erase(shares.begin());
+    for (double& share : shares) {
+        share = launched == 0 ? 0 : share / launched + 0.0;
+    }
+    return shares;
 }
 
 }  // namespace mcxcl

@@ -21,6 +21,8 @@ public:
     /// The stored values from cell `first` on, in the order of FieldShape. Threads may read at once.
     /// With `one_pattern`, the cells of patterns other than the first cell's are skipped.
     void read(std::uint64_t first, std::span<float> values, bool one_pattern = false) const;
+    /// Adds the value of every `stride`-th cell from `first` on to `totals`. The cells must be of one pattern.
+    void add_line(std::uint64_t first, std::uint64_t stride, std::span<double> totals) const;
     /// True if these cells are known to be zero without reading them.
     [[nodiscard]] bool is_untouched(std::uint64_t first, std::uint64_t count) const {
         return result_.field.is_untouched(first, count);
@@ -40,5 +42,8 @@ struct PatternEnergy {
 
 /// The energy of each pattern that shares the photons, or the ledger's if there is only one.
 std::vector<PatternEnergy> pattern_energies(const Scene& scene, const Result& result);
+
+/// The share of the launched energy that each medium absorbed, from medium 1 on.
+std::vector<double> absorbed_shares(const Scene& scene, const Result& result);
 
 }  // namespace mcxcl

@@ -82,6 +82,8 @@ struct Recording {
     bool volume = true;
     Quantity quantity = Quantity::fluence_rate;
     Normalization normalization = Normalization::all;
+    /// Of all sources together, in W. It turns the volume into W/cm^2, or W/cm^3 if the quantity is energy.
+    std::optional<double> power;
     bool reflectance = false;  ///< escaping weight, negated, in the label-0 voxel that it enters
     bool detections = true;
     std::uint32_t fields = record_detector | record_partial_paths;

@@ -31,6 +31,8 @@ inline constexpr Interval time{-1e6, 1e6};         ///< s
 inline constexpr Interval gate_width{1e-18, 1e6};  ///< s
 inline constexpr Interval gate_count{1, 1 << 24};  ///< floats count no further
 inline constexpr Interval weight{1e-20, 1e20};     ///< in size, of a source with its pattern
+inline constexpr Interval power{1e-15, 1e12};      ///< W
+inline constexpr Interval time_bins{1, 1e6};
 inline constexpr Interval photons{1, 1e15};
 inline constexpr Interval optode_count{0, 65535};  ///< a record holds detector + 65536 source
 /// With more, a float cannot hold that sum.

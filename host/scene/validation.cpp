@@ -120,6 +120,18 @@ void check_time(const Scene& scene) {
     }
 }
 
+void check_power(const Recording& recording) {
+    if (!recording.power || !recording.volume) {
+        return;
+    }
+    if (recording.normalization == Normalization::none) {
+        throw InvalidValue("Session.Power", "cannot scale raw sums; leave it out, or set DoNormalize (-U) to 1");
+    }
+    if (recording.quantity == Quantity::path_length) {
+        throw InvalidValue("Session.Power", "cannot scale path lengths; OutputType (-O) must be x, f or e");
+    }
+}
+
 Warnings check_detectors(const Scene& scene) {
     const auto sources = static_cast<double>(scene.source.active_emitters().size());
     if (scene.detects() && (scene.recording.fields & record_detector) != 0 &&
@@ -198,6 +210,7 @@ Warnings validate(const Scene& scene, std::span<const std::string> source_types,
         check_volume(scene);
     }
     check_time(scene);
+    check_power(scene.recording);
     check_quantiles("Domain.InverseCDF", scene.phase_table, allowed::cosine);
     check_quantiles("Optode.Source.AngleInverseCDF", scene.source.launch_angles, {0, 1});
     validate_source(scene, source_types);

@@ -56,6 +56,7 @@ void lay_shape_file(JobReader& reader) {
     }
     const auto file = reader.find_file("Domain.VolumeFile", true).string();
     auto& warnings = reader.job.warnings;
+    reader.job.json_files.emplace_back(file);
     LayeredSettings whole;
     whole.lay(parse_json(read_text(file), file, warnings), file, warnings);
     if (!is_given(value_at(whole.tree, "Shapes"))) {
@@ -79,6 +80,7 @@ void refuse_to_overwrite_volume(const JobReader& reader) {
 void read_job(JobReader& reader) {
     lay_scene(reader);
     auto& job = reader.job;
+    job.json_files.push_back(reader.request.scene.file);
     if (const auto& overlay = reader.request.overlay) {
         reader.settings.lay(parse_json(*overlay, "--json", job.warnings), "--json", job.warnings);
     }

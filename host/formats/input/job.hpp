@@ -35,14 +35,16 @@ struct Job {
     bool show_progress = false;
     bool seed_is_from_clock = false;
     Warnings warnings;
-    std::shared_ptr<const JobDump> dump;  ///< only if the request asks for it
+    std::vector<std::filesystem::path> json_files;  ///< that it was read from
+    std::shared_ptr<const JobDump> dump;            ///< only if the request asks for it
 };
 
 /// Reads and checks everything. A message names the file or flag, the key, the value and what is allowed.
 Job load_job(const JobRequest& request);
 
 /// Writes a job that was kept for dumping as one JSON scene, which needs no other file and gives the same output.
-void dump_job(const Job& job, std::ostream& stream);
+/// Unless `with_voxels`, a volume that no shapes describe is left out, and a text in its place says so.
+void dump_job(const Job& job, std::ostream& stream, bool with_voxels = true);
 
 /// Writes the JSON Schema of scene files.
 void write_scene_schema(std::ostream& stream);

@@ -109,7 +109,7 @@ Json restated_settings(const Job& job) {
 
 }  // namespace
 
-void dump_job(const Job& job, std::ostream& stream) {
+void dump_job(const Job& job, std::ostream& stream, bool with_voxels) {
     auto tree = written_form(restated_settings(job), scene_settings());
     tree["Domain"]["OriginType"] = 1;
     JDataWriter writer(job.output.compression);
@@ -117,7 +117,9 @@ void dump_job(const Job& job, std::ostream& stream) {
         tree["Optode"]["Source"]["Pattern"] = writer.embed(float_array(patterns, {patterns.size()}, false));
     }
     std::vector<std::uint8_t> z_fastest;
-    if (const auto& records = job.dump->records) {
+    if (!with_voxels && (job.dump->records || job.dump->shapes.is_null())) {
+        tree["Shapes"] = "the voxels are left out; --dumpjson writes them";
+    } else if (const auto& records = job.dump->records) {
         const auto& size = records->size;
         z_fastest = reverse_axes(records->values.bytes, {size[2], size[1], size[0]});
         JDataArray array{names_of(records->values.element).jdata,

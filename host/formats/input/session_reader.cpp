@@ -95,6 +95,12 @@ void read_recording(JobReader& reader) {
                  .reflectance = session["DoSaveRef"] != 0,
                  .detections = session["DoPartialPath"] != 0 && !trajectories_only,
                  .fields = read_record_fields(session)};
+    if (session.contains("Power")) {
+        recording.power = session["Power"].get<double>();
+    }
+    if (session.contains("TimeBins")) {
+        recording.time_bins = session["TimeBins"].get<std::uint32_t>();
+    }
     if (recording.detections && session["DoPartialPath"] == 3) {
         allowed::photons.require("Session.MaxDetPhoton", session["MaxDetPhoton"]);
         recording.stop_after_detections = session["MaxDetPhoton"].get<std::uint64_t>();

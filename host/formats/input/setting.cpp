@@ -96,6 +96,12 @@ std::vector<Setting> session_members() {
         keyed("outputtype",
               {"OutputType", text, "By first letter: x fluence rate, f fluence, e deposited energy, l path length",
                "O,outputtype", "x"}),
+        keyed("power",
+              {"Power", real, "Power of all sources together, in W; the volume is then in W/cm^2, or W/cm^3 for type e",
+               "power", "", false, allowed::power}),
+        keyed("timebins", {"TimeBins", integer,
+                           "Bins of a detector's time-of-flight curve; without it the gates, or 100 for one gate",
+                           "time-bins", "", false, allowed::time_bins}),
         keyed("bc",
               {"BCFlags", text,
                "Faces -x -y -z +x +y +z: _ as -b says, r Fresnel, a absorbing, m mirror, c cyclic; then six of 0 or 1, "

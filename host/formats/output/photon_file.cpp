@@ -92,24 +92,35 @@ JDataArray seed_array(const Scene& scene, const PhotonTable& table) {
     return {"uint8", {table.rows(), sizeof(PhotonSeed)}, false, generated_source<PhotonSeed>(table.rows(), fill)};
 }
 
+RowArrays row_arrays(const PhotonTable& table, const std::vector<ColumnGroup>& groups, const OutputSettings& settings) {
+    RowArrays rows{table.rows()};
+    if (!is_jdata(settings.format)) {
+        const auto cells = source_of(std::as_bytes(std::span(table.cells)));
+        rows.arrays.emplace_back("", JDataArray{"uint32", {table.rows(), table.columns}, false, cells});
+        return rows;
+    }
+    for (const auto& group : groups) {
+        rows.arrays.emplace_back(group.key, group.array(table));
+    }
+    return rows;
+}
+
 /// One file's content, in either form.
 struct PhotonRows {
-    const PhotonTable& table;
+    const RowArrays& table;
     PhotonHeader header;
     const char* key;
-    std::vector<ColumnGroup> groups;
     Provenance provenance;
 };
 
-void write_binary_rows(const Scene& scene, const PhotonRows& rows, std::ostream& stream) {
-    if (rows.table.rows() != rows.header.rows) {
+void write_binary_rows(const PhotonRows& rows, std::ostream& stream) {
+    if (rows.table.count != rows.header.rows) {
         throw FileError("{} rows of {} are more than a .mch or .mct file can count; use -F jnii or -F bnii",
-                        rows.table.rows(), rows.provenance.quantity);
+                        rows.table.count, rows.provenance.quantity);
     }
     write_bytes(stream, bytes_of(rows.header));
-    write_bytes(stream, std::as_bytes(std::span(rows.table.cells)));
-    if (rows.header.seed_bytes > 0) {
-        write_source(stream, seed_array(scene, rows.table).bytes);
+    for (const auto& entry : rows.table.arrays) {
+        write_source(stream, entry.second.bytes);
     }
 }
 
@@ -128,8 +139,8 @@ nlohmann::ordered_json photon_info(const Scene& scene, const Result& result, con
             {"DetNum", header.detectors},
             {"ColumnNum", header.columns},
             {"TotalPhoton", result.photons / repeat},
-            {"DetectedPhoton", rows.table.rows()},
-            {"SavedPhoton", rows.table.rows()},
+            {"DetectedPhoton", rows.table.count},
+            {"SavedPhoton", rows.table.count},
             {"LengthUnit", scene.voxel_size},
             {"SeedByte", header.seed_bytes},
             {"Normalizer", header.normalizer},
@@ -143,16 +154,13 @@ nlohmann::ordered_json photon_info(const Scene& scene, const Result& result, con
 void write_rows(const Scene& scene, const Result& result, const OutputSettings& settings, const PhotonRows& rows,
                 std::ostream& stream) {
     if (!is_jdata(settings.format)) {
-        write_binary_rows(scene, rows, stream);
+        write_binary_rows(rows, stream);
         return;
     }
     JDataWriter writer(settings.compression);
     auto arrays = nlohmann::ordered_json::object();
-    for (const auto& group : rows.groups) {
-        arrays[group.key] = writer.embed(group.array(rows.table));
-    }
-    if (rows.header.seed_bytes > 0) {
-        arrays["seed"] = writer.embed(seed_array(scene, rows.table));
+    for (const auto& [key, array] : rows.table.arrays) {
+        arrays[key] = writer.embed(array);
     }
     write_tree(writer,
                {{"MCXData", {{"Info", photon_info(scene, result, settings, rows)}, {rows.key, arrays}}},
@@ -162,25 +170,33 @@ void write_rows(const Scene& scene, const Result& result, const OutputSettings& 
 
 }  // namespace
 
-void write_detections(const Scene& scene, const Result& result, const OutputSettings& settings, std::ostream& stream) {
-    const PhotonRows rows{result.detections,
-                          detection_header(scene, result, settings),
+RowArrays detection_arrays(const Scene& scene, const PhotonTable& table, const OutputSettings& settings) {
+    auto rows = row_arrays(table, detection_groups(scene), settings);
+    if (settings.save_seeds) {
+        rows.arrays.emplace_back("seed", seed_array(scene, table));
+    }
+    return rows;
+}
+
+void write_detections(const Scene& scene, const Result& result, const OutputSettings& settings, const RowArrays& table,
+                      std::ostream& stream) {
+    const PhotonRows rows{table,
+                          detection_header(scene, result, settings, table.count),
                           "PhotonData",
-                          detection_groups(scene),
                           {"detected photons", "voxel edge", scene.seed}};
     write_rows(scene, result, settings, rows, stream);
 }
 
 void write_trajectories(const Scene& scene, const Result& result, const OutputSettings& settings,
                         std::ostream& stream) {
-    const PhotonRows rows{result.trajectories,
-                          trajectory_header(scene, result, settings),
-                          "Trajectory",
-                          {{"photonid", "uint32", 0, 1},
-                           {"p", "single", 1, 3},
-                           {"w0", "single", 4, 1},
-                           {"srcid", "uint32", 5, 1, as_integer}},
-                          {"trajectories", "voxel edge", scene.seed}};
+    const auto table = row_arrays(result.trajectories,
+                                  {{"photonid", "uint32", 0, 1},
+                                   {"p", "single", 1, 3},
+                                   {"w0", "single", 4, 1},
+                                   {"srcid", "uint32", 5, 1, as_integer}},
+                                  settings);
+    const PhotonRows rows{
+        table, trajectory_header(scene, result, settings), "Trajectory", {"trajectories", "voxel edge", scene.seed}};
     write_rows(scene, result, settings, rows, stream);
 }
 

@@ -43,10 +43,11 @@ RepeatedCount split_photon_count(std::uint64_t photons, std::uint32_t repeat) {
     return with(fewest);
 }
 
-PhotonHeader detection_header(const Scene& scene, const Result& result, const OutputSettings& settings) {
+PhotonHeader detection_header(const Scene& scene, const Result& result, const OutputSettings& settings,
+                              std::uint64_t rows) {
     auto header = common_header(scene, result, settings);
     header.columns = detection_columns(scene);
-    header.detected = header.rows = static_cast<std::uint32_t>(result.detections.rows());
+    header.detected = header.rows = static_cast<std::uint32_t>(rows);
     header.seed_bytes = settings.save_seeds ? sizeof(PhotonSeed) : 0;
     header.fields = scene.recording.fields;
     return header;

@@ -48,7 +48,8 @@ struct RepeatedCount {
 /// Where no exact factors are found, their product is off by less than 1e-9 of it, far below a float's precision.
 RepeatedCount split_photon_count(std::uint64_t photons, std::uint32_t repeat);
 
-PhotonHeader detection_header(const Scene& scene, const Result& result, const OutputSettings& settings);
+PhotonHeader detection_header(const Scene& scene, const Result& result, const OutputSettings& settings,
+                              std::uint64_t rows);
 PhotonHeader trajectory_header(const Scene& scene, const Result& result, const OutputSettings& settings);
 
 }  // namespace mcxcl

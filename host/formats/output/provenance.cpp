@@ -9,8 +9,12 @@
 
 namespace mcxcl {
 
+std::string Provenance::label() const {
+    return fmt::format("{}{} [{}]", quantity, power ? fmt::format(" at {:g} W", *power) : "", unit);
+}
+
 std::string Provenance::line() const {
-    return fmt::format("{} [{}]; seed {}; mcx-cl {}", quantity, unit, seed, version());
+    return fmt::format("{}; seed {}; mcx-cl {}", label(), seed, version());
 }
 
 Provenance field_provenance(const Scene& scene) {
@@ -27,18 +31,26 @@ Provenance field_provenance(const Scene& scene) {
     if (scene.recording.normalization == Normalization::none) {
         return {fmt::format("raw {}", names.quantity), names.raw_unit, scene.seed};
     }
+    if (const auto power = scene.recording.power) {
+        const bool absorbed = scene.recording.quantity == Quantity::energy;
+        return {absorbed ? "absorbed power" : "fluence rate", absorbed ? "W/cm^3" : "W/cm^2", scene.seed, power};
+    }
     return {std::string(names.quantity), names.unit, scene.seed};
 }
 
 nlohmann::ordered_json data_info(const Provenance& provenance, const OutputSettings& settings) {
     const bool binary = settings.format == OutputFormat::bnii;
-    return {{"Comment", provenance.line()},
-            {"SerialFormat", binary ? "https://neurojson.org/bjdata/draft2" : "https://json.org"},
-            {"Quantity", provenance.quantity},
-            {"Unit", provenance.unit},
-            {"RNGSeed", provenance.seed},
-            {"Program", "mcx-cl"},
-            {"ProgramVersion", version()}};
+    nlohmann::ordered_json info{{"Comment", provenance.line()},
+                                {"SerialFormat", binary ? "https://neurojson.org/bjdata/draft2" : "https://json.org"},
+                                {"Quantity", provenance.quantity},
+                                {"Unit", provenance.unit},
+                                {"RNGSeed", provenance.seed},
+                                {"Program", "mcx-cl"},
+                                {"ProgramVersion", version()}};
+    if (provenance.power) {
+        info["SourcePower"] = *provenance.power;
+    }
+    return info;
 }
 
 void write_tree(const JDataWriter& writer, const nlohmann::ordered_json& tree, const OutputSettings& settings,

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <ostream>
 #include <string>
 #include <string_view>
@@ -17,7 +18,10 @@ struct Provenance {
     std::string quantity;
     std::string_view unit;
     std::uint32_t seed = 0;
+    std::optional<double> power;  ///< of the sources, in W
 
+    /// "fluence rate at 0.5 W [W/cm^2]"
+    [[nodiscard]] std::string label() const;
     /// Fits the 79 characters of a NIfTI description.
     [[nodiscard]] std::string line() const;
 };

@@ -2,10 +2,11 @@
 
 #include <cerrno>
 #include <fstream>
-#include <random>
+#include <optional>
 #include <system_error>
 
 #include "error.hpp"
+#include "temporary_file.hpp"
 
 namespace mcxcl {
 
@@ -18,15 +19,19 @@ bool is_device_or_pipe(const fs::path& path) {
     return fs::is_other(fs::status(path, ignored));
 }
 
-/// Making a folder and removing it again could pull it from under another run. So a name of the same length is tried
-/// in the nearest folder that exists.
-fs::path stand_in_for(const fs::path& path) {
+fs::path nearest_folder(const fs::path& path) {
     std::error_code ignored;
     fs::path folder = path.parent_path();
     while (folder.has_relative_path() && !fs::exists(folder, ignored)) {
         folder = folder.parent_path();
     }
-    return folder / std::string(path.filename().string().size(), '~');
+    return folder;
+}
+
+/// Making a folder and removing it again could pull it from under another run. So a name of the same length is tried
+/// in the nearest folder that exists.
+fs::path stand_in_for(const fs::path& path) {
+    return nearest_folder(path) / std::string(path.filename().string().size(), '~');
 }
 
 }  // namespace
@@ -35,32 +40,26 @@ fs::path stand_in_for(const fs::path& path) {
 class WholeFile::Buffer : public std::streambuf {
 public:
     Buffer(const fs::path& path, const fs::path& shown) : name_(shown.string()) {
-        if (!is_device_or_pipe(path)) {
-            choose_paths(path);
+        if (is_device_or_pipe(path)) {
+            file_.open(path, std::ios::out | std::ios::binary);
+        } else {
+            choose_destination(path);
+            temporary_.emplace(destination_.parent_path(), file_);
         }
-        require(file_.open(temporary_.empty() ? path : temporary_, std::ios::out | std::ios::binary) != nullptr);
-    }
-    Buffer(const Buffer&) = delete;
-    Buffer& operator=(const Buffer&) = delete;
-
-    ~Buffer() override {
-        file_.close();
-        std::error_code ignored;
-        fs::remove(temporary_, ignored);
+        require(file_.is_open());
     }
 
     void commit() {
         require(file_.close() != nullptr);
-        if (temporary_.empty()) {
+        if (!temporary_) {
             return;
         }
         std::error_code error;
         if (const auto older = fs::status(destination_, error); fs::exists(older)) {
-            fs::permissions(temporary_, older.permissions(), error);
+            fs::permissions(temporary_->path(), older.permissions(), error);
         }
-        fs::rename(temporary_, destination_, error);
+        fs::rename(temporary_->path(), destination_, error);
         require_none(error);
-        temporary_.clear();
     }
 
 protected:
@@ -91,7 +90,7 @@ protected:
     }
 
 private:
-    void choose_paths(const fs::path& path) {
+    void choose_destination(const fs::path& path) {
         std::error_code error;
         destination_ = fs::weakly_canonical(path, error);
         require_none(error);
@@ -102,8 +101,6 @@ private:
         if (fs::exists(destination_, error)) {
             require(std::ofstream(destination_, std::ios::app).is_open());
         }
-        std::random_device random;
-        temporary_ = destination_.parent_path() / fmt::format(".mcx-cl-{:08x}{:08x}.part", random(), random());
     }
 
     void require(bool succeeded) const {
@@ -120,7 +117,7 @@ private:
 
     std::string name_;
     fs::path destination_;
-    fs::path temporary_;
+    std::optional<TemporaryFile> temporary_;
     std::filebuf file_;
 };
 
@@ -136,6 +133,10 @@ std::ostream& WholeFile::stream() {
 
 void WholeFile::commit() {
     buffer_->commit();
+}
+
+fs::path WholeFile::scratch_folder(const fs::path& path) {
+    return is_device_or_pipe(path) ? fs::temp_directory_path() : nearest_folder(fs::weakly_canonical(path));
 }
 
 void WholeFile::check(const fs::path& path, bool folder_to_come) {

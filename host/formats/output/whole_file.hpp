@@ -23,6 +23,8 @@ public:
     /// Throws as the constructor would, but changes nothing. With `folder_to_come`, the folders that `path` lacks
     /// are taken to be made first.
     static void check(const std::filesystem::path& path, bool folder_to_come = false);
+    /// An existing folder for data on its way to `path`: on the same disk, unless `path` is a device or a pipe.
+    static std::filesystem::path scratch_folder(const std::filesystem::path& path);
 
 private:
     class Buffer;

@@ -1,5 +1,6 @@
 #include "write_outputs.hpp"
 
+#include <functional>
 #include <list>
 #include <string>
 #include <system_error>
@@ -19,7 +20,7 @@ using Path = std::filesystem::path;
 
 struct PlannedFile {
     Path path;
-    void (*write)(const Scene&, const Result&, const OutputSettings&, std::ostream&);
+    std::function<void(const Scene&, const Result&, const OutputSettings&, std::ostream&)> write;
 };
 
 /// Files that are of use only together.
@@ -40,7 +41,7 @@ Path rows_path(const OutputSettings& settings, const std::string& jdata_name, st
     return output_path(settings, jdata_name + (settings.format == OutputFormat::jnii ? ".jdat" : ".jdb"));
 }
 
-std::vector<FileGroup> planned_files(const Scene& scene, const OutputSettings& settings) {
+std::vector<FileGroup> planned_files(const Scene& scene, const OutputSettings& settings, const RowArrays& detections) {
     std::vector<FileGroup> groups;
     if (scene.recording.volume && settings.format == OutputFormat::hdr) {
         groups.push_back(
@@ -49,13 +50,18 @@ std::vector<FileGroup> planned_files(const Scene& scene, const OutputSettings& s
         groups.push_back({{output_path(settings, format_extension(settings.format)), write_field}});
     }
     if (scene.detects()) {
-        groups.push_back({{rows_path(settings, "_detp", ".mch"), write_detections}});
+        const auto write = [&](const Scene&, const Result& result, const OutputSettings&, std::ostream& stream) {
+            write_detections(scene, result, settings, detections, stream);
+        };
+        groups.push_back({{detections_path(settings), write}});
     }
     if (scene.recording.trajectory_points > 0) {
         groups.push_back({{rows_path(settings, "_traj", ".mct"), write_trajectories}});
     }
     return groups;
 }
+
+}  // namespace
 
 void create_root(const OutputSettings& settings) {
     std::error_code error;
@@ -67,7 +73,9 @@ void create_root(const OutputSettings& settings) {
     }
 }
 
-}  // namespace
+Path detections_path(const OutputSettings& settings) {
+    return rows_path(settings, "_detp", ".mch");
+}
 
 void check_destination(const Scene& scene, const OutputSettings& settings) {
     if (scene.recording.volume && is_jdata(settings.format)) {
@@ -75,7 +83,8 @@ void check_destination(const Scene& scene, const OutputSettings& settings) {
     }
     std::error_code ignored;
     const bool new_root = !settings.root.empty() && !std::filesystem::exists(settings.root, ignored);
-    for (const auto& group : planned_files(scene, settings)) {
+    const RowArrays no_rows;
+    for (const auto& group : planned_files(scene, settings, no_rows)) {
         for (const auto& file : group) {
             WholeFile::check(file.path, new_root);
         }
@@ -83,8 +92,13 @@ void check_destination(const Scene& scene, const OutputSettings& settings) {
 }
 
 std::vector<Path> write_results(const Scene& scene, const Result& result, const OutputSettings& settings) {
+    return write_results(scene, result, settings, detection_arrays(scene, result.detections, settings));
+}
+
+std::vector<Path> write_results(const Scene& scene, const Result& result, const OutputSettings& settings,
+                                const RowArrays& detections) {
     std::vector<Path> paths;
-    for (const auto& group : planned_files(scene, settings)) {
+    for (const auto& group : planned_files(scene, settings, detections)) {
         create_root(settings);
         std::list<WholeFile> files;
         for (const auto& file : group) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "output_settings.hpp"
+#include "photon_file.hpp"
 #include "result.hpp"
 #include "scene.hpp"
 
@@ -17,6 +18,14 @@ void check_destination(const Scene& scene, const OutputSettings& settings);
 /// Writes the volume, the detected photons and the trajectories that the scene records. Returns their paths.
 std::vector<std::filesystem::path> write_results(const Scene& scene, const Result& result,
                                                  const OutputSettings& settings);
+/// The same with detected photons that the result does not hold.
+std::vector<std::filesystem::path> write_results(const Scene& scene, const Result& result,
+                                                 const OutputSettings& settings, const RowArrays& detections);
+
+std::filesystem::path detections_path(const OutputSettings& settings);
+
+/// Makes the root folder if it is missing. The functions that write into it do so themselves.
+void create_root(const OutputSettings& settings);
 
 /// Writes the labels, with a mark on the surface voxels that a detector covers. Returns the path.
 std::filesystem::path write_mask(const Scene& scene, const OutputSettings& settings);

@@ -48,9 +48,9 @@ TEST_CASE_METHOD(PhotonFixture, "The header's normaliser is that of the volume, 
     scene.recording.normalization = Normalization::all;
     scene.recording.quantity = Quantity::energy;
     result.ledger.launched = WideInteger::shifted(8, Result::ledger_fraction_bits);
-    CHECK(detection_header(scene, result, settings).normalizer == 1);
+    CHECK(detection_header(scene, result, settings, 0).normalizer == 1);
     scene.recording.volume = true;
-    CHECK(detection_header(scene, result, settings).normalizer == 0.125F);
+    CHECK(detection_header(scene, result, settings, 0).normalizer == 0.125F);
 }
 
 TEST_CASE_METHOD(PhotonFixture, "JData photon files split the rows into their groups") {
