@@ -12,6 +12,7 @@ program_needs=(
     "ocl-icd-opencl-dev library libOpenCL.so"
     "opencl-clhpp-headers header CL/opencl.hpp"
     "pocl-opencl-icd driver OpenCL"
+    "libcairo2-dev header cairo/cairo.h"
     "libcxxopts-dev header cxxopts.hpp"
     "libfmt-dev header fmt/core.h"
     "libisal-dev header isa-l/igzip_lib.h"
