@@ -1,7 +1,7 @@
 add_subdirectory(commands)
 
 find_package(cxxopts REQUIRED)
-add_layer(cli PUBLIC mcxcl_input mcxcl_output mcxcl_transport mcxcl_commands PRIVATE cxxopts::cxxopts)
+add_layer(cli PUBLIC mcxcl_input mcxcl_output mcxcl_transport mcxcl_commands PRIVATE mcxcl_report cxxopts::cxxopts)
 
 add_executable(mcx-cl main.cpp)
 target_link_libraries(mcx-cl PRIVATE mcxcl_cli)

@@ -30,6 +30,9 @@ constexpr auto program_flags = std::to_array<ProgramFlag>({
     {"Scene", "dim", "N", "A cube of N^3 voxels with a pencil beam; needs no file"},
     {"Scene", "j,json", "JSON", "Settings to merge into the scene"},
     {"Scene", "P,shapes", "JSON", "{\"Shapes\": [...]} to draw on top of the volume"},
+    {"Output", "summary", "FILE", "Write each detector's figures and time-of-flight curve to a .csv or .json file"},
+    {"Output", "plot", "FILE", "Draw three slices through the source into a .png file"},
+    {"Output", "report", "FILE", "Write slices, curves, tables and settings into one .html page"},
     {"Output", "dumpjson", "[FILE]", "Write the whole scene as JSON, and exit"},
     {"Output", "M,dumpmask", "[0-2]", "Write the labels with detector marks; 1 then exits, 2 goes on"},
     {"Output", "l,log", level_argument, "Send messages to the file <-s value>.log, or unnamed.log"},
@@ -164,7 +167,7 @@ CommandLine parse_command_line(std::span<const std::string> words) {
         arguments.push_back(word.c_str());
     }
     const auto flags = options.parse(static_cast<int>(arguments.size()), arguments.data());
-    CommandLine line{.device = read_device_flags(flags)};
+    CommandLine line{.device = read_device_flags(flags), .words = {words.begin(), words.end()}};
     for (const auto& flag : flags.arguments()) {
         record_flag(line, flag.key(), flag.value());
     }

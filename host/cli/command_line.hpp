@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "context.hpp"
 #include "flag_forms.hpp"
@@ -17,6 +18,7 @@ struct CommandLine {
     std::map<std::string, std::string> values;
     DeviceOptions device;
     Warnings warnings;
+    std::vector<std::string> words;  ///< as given
 
     [[nodiscard]] bool has(const std::string& flag) const { return values.contains(flag); }
     [[nodiscard]] std::optional<std::string> value(const std::string& flag) const;

@@ -8,6 +8,7 @@
 #include "console.hpp"
 #include "input_text.hpp"
 #include "simulation_command.hpp"
+#include "temporary_file.hpp"
 #include "version.hpp"
 
 namespace mcxcl {
@@ -84,6 +85,7 @@ int run_program(int argc, const char* const* argv) noexcept {
         return failure + 256;
     };
     try {
+        remove_temporary_files_on_signal();
         return run_words(argc, argv, console);
     } catch (const UsageError& error) {
         return fail(bad_option_or_file, error.what());

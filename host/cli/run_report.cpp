@@ -5,11 +5,28 @@
 #include <algorithm>
 
 #include "output_volume.hpp"
+#include "provenance.hpp"
+#include "result_tables.hpp"
 #include "version.hpp"
 
 namespace mcxcl {
 
 namespace {
+
+/// These avoid the words of the closing lines, so that a script's pattern for one of those finds nothing here.
+void report_tables(Console& console, const Scene& scene, const Result& result) {
+    constexpr std::size_t most_detectors = 16;
+    constexpr std::size_t most_media = 8;
+    constexpr std::size_t most_paths = 6;
+    if (scene.recording.power && scene.recording.volume) {
+        console.say("the volume holds {}", field_provenance(scene).label());
+    }
+    console.write("\n");
+    if (scene.has_detectors()) {
+        console.say("{}", aligned_text(detector_table(scene, result, most_detectors, most_paths)));
+    }
+    console.say("{}", aligned_text(media_table(scene, result, most_media)));
+}
 
 void report_records(Console& console, const Scene& scene, const Result& result) {
     if (scene.recording.trajectory_points > 0) {
@@ -19,12 +36,15 @@ void report_records(Console& console, const Scene& scene, const Result& result) 
         }
     }
     if (scene.detects()) {
-        console.say("detected {0} photons, total: {0}", result.detections.rows());
+        console.say("detected {0} photons, total: {0}", result.detectors.photons());
     }
     if (scene.recording.volume && scene.recording.normalization != Normalization::none) {
         const OutputVolume volume(scene, result);
         for (std::uint32_t pattern = 0; pattern < volume.shape().patterns; ++pattern) {
-            console.say("source {}, normalization factor alpha={:f}", pattern + 1, volume.normalizer(pattern));
+            // With a power, the factor is often too small for MCX's six decimals.
+            const double alpha = volume.normalizer(pattern);
+            console.say("source {}, normalization factor alpha={}", pattern + 1,
+                        scene.recording.power ? fmt::format("{:e}", alpha) : fmt::format("{:f}", alpha));
         }
     }
 }
@@ -61,6 +81,7 @@ void report_start(Console& console, const Job& job, const Device& device) {
 void report_outcome(Console& console, const Job& job, const Outcome& outcome) {
     const auto& result = outcome.result;
     const auto& statistics = outcome.statistics;
+    report_tables(console, job.scene, result);
     if (statistics.chunk_loads > 1) {
         console.say("chunks: {} loads, {} photons parked, {} launches", statistics.chunk_loads,
                     statistics.parked_photons, statistics.launches);

@@ -5,10 +5,12 @@
 
 #include "bundled_folder.hpp"
 #include "commands.hpp"
+#include "detection_spool.hpp"
 #include "device_flags.hpp"
 #include "flag_values.hpp"
 #include "input_text.hpp"
 #include "progress_bar.hpp"
+#include "readable_files.hpp"
 #include "run_report.hpp"
 #include "scene_limits.hpp"
 #include "simulation.hpp"
@@ -73,7 +75,7 @@ Job load_chosen_job(const CommandLine& line, SceneText scene, Console& console) 
                          .drawing = line.value("shapes"),
                          .flags = line.values,
                          .source_types = source_types(find_kernel_directory(line.device.kernel_directory)),
-                         .keep_for_dump = dump != "0"});
+                         .keep_for_dump = dump != "0" || line.has("report")});
     for (const auto& warnings : {line.warnings, job.warnings}) {
         for (const auto& warning : warnings) {
             console.warn(warning);
@@ -98,21 +100,27 @@ void print_simulation_plan(const Context& context, const SimulationPlan& plan) {
                plan.filling_threads);
 }
 
-Outcome simulate_with_progress(Context& context, const Job& job, const Tuning& tuning, Console& console) {
+Outcome simulate_with_progress(Context& context, const Job& job, const Tuning& tuning, DetectionSpool& spool,
+                               Console& console) {
     ProgressBar bar(console, job.scene.photons, job.show_progress);
-    auto outcome =
-        simulate(context, job.scene, tuning, {.progress = [&](std::uint64_t launched) { bar.update(launched); }});
+    auto outcome = simulate(context, job.scene, tuning,
+                            {.progress = [&](std::uint64_t launched) { bar.update(launched); },
+                             .detections = [&](const PhotonTable& rows) { spool.add(rows); }});
     bar.complete();
     return outcome;
 }
 
-void simulate_and_write(Context& context, const Job& job, const Tuning& tuning, Console& console) {
+void simulate_and_write(Context& context, const Job& job, const Tuning& tuning, const SimulationPlan& plan,
+                        const ReadableFiles& readable, Console& console) {
     check_destination(job.scene, job.output);
+    readable.check(job);
+    DetectionSpool spool(job.scene, job.output);
     report_start(console, job, context.device());
-    const auto outcome = simulate_with_progress(context, job, tuning, console);
-    for (const auto& path : write_results(job.scene, outcome.result, job.output)) {
+    const auto outcome = simulate_with_progress(context, job, tuning, spool, console);
+    for (const auto& path : write_results(job.scene, outcome.result, job.output, spool.arrays())) {
         console.say("wrote {}", path.string());
     }
+    readable.write({job, context.device(), plan, outcome}, console);
     report_outcome(console, job, outcome);
 }
 
@@ -123,6 +131,7 @@ void run_simulation(const CommandLine& line, Console& console) {
         console.log_to(line.value("session").value_or("unnamed") + ".log");
     }
     const auto tuning = read_tuning(line);
+    const ReadableFiles readable(line);
     auto scene = chosen_scene(line);
     if (const auto dump = line.value("dumpjson").value_or("0"); dump != "0") {
         write_dump(load_chosen_job(line, std::move(scene), console), dump);
@@ -149,7 +158,7 @@ void run_simulation(const CommandLine& line, Console& console) {
     if (line.has("plan")) {
         print_simulation_plan(*context, plan);
     } else {
-        simulate_and_write(*context, job, tuning, console);
+        simulate_and_write(*context, job, tuning, plan, readable, console);
     }
 }
 

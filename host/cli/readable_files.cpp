@@ -1,0 +1,140 @@
+#include "readable_files.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+#include <sstream>
+
+#include "figures.hpp"
+#include "letter_case.hpp"
+#include "report_page.hpp"
+#include "sizes.hpp"
+#include "summary_file.hpp"
+#include "whole_file.hpp"
+#include "write_outputs.hpp"
+
+namespace mcxcl {
+
+namespace {
+
+std::string ending_of(const std::filesystem::path& path) {
+    return lower_case(path.extension().string());
+}
+
+std::optional<std::filesystem::path> named_file(const CommandLine& line, const std::string& flag,
+                                                const std::vector<std::string>& endings) {
+    const auto name = line.value(flag);
+    if (name && std::ranges::count(endings, ending_of(*name)) == 0) {
+        throw InputError("--{} is \"{}\", but must be a file name that ends in {}", flag, *name,
+                         fmt::join(endings, " or "));
+    }
+    return name;
+}
+
+bool lies_in_new_root(const std::filesystem::path& path, const OutputSettings& output) {
+    std::error_code ignored;
+    const auto whole = [&](const std::filesystem::path& name) {
+        return std::filesystem::absolute(name, ignored).lexically_normal();
+    };
+    return !output.root.empty() && !std::filesystem::exists(output.root, ignored) &&
+           whole(output.root / path.filename()) == whole(path);
+}
+
+/// As a POSIX shell reads it back.
+std::string shell_word(const std::string& word) {
+    const auto is_plain = [](unsigned char letter) {
+        return std::isalnum(letter) != 0 || std::string_view("_-+=.,/:").find(letter) != std::string_view::npos;
+    };
+    if (!word.empty() && std::ranges::all_of(word, is_plain)) {
+        return word;
+    }
+    std::string quoted = "'";
+    for (const char letter : word) {
+        quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+    }
+    return quoted + '\'';
+}
+
+std::string repeating_command(const CommandLine& line, const Job& job) {
+    std::string command = "mcx-cl";
+    for (const auto& word : line.words) {
+        command += ' ' + shell_word(word);
+    }
+    return job.seed_is_from_clock ? fmt::format("{} -E {}", command, job.scene.seed) : command;
+}
+
+RunDescription describe_run(const CommandLine& line, const FinishedRun& run) {
+    const auto& plan = run.plan;
+    const auto& statistics = run.outcome.statistics;
+    const double milliseconds = 1e3 * std::max(statistics.seconds, 1e-9);
+    std::ostringstream settings;
+    // A report gets passed on, so it must not carry a patient's whole scan unseen.
+    dump_job(run.job, settings, false);
+    return {.session = run.job.output.id,
+            .device = {{"device", fmt::format("{}, {}", run.device.number, run.device.name)},
+                       {"driver", fmt::format("{}, {}", run.device.vendor, run.device.driver_version)},
+                       {"threads", fmt::format("{} launched, {} with work", plan.threads, plan.active_threads)},
+                       {"transport", fmt::format("{:.3f} s in {} launches", statistics.seconds, statistics.launches)},
+                       {"speed", fmt::format("{:.2f} photon/ms",
+                                             static_cast<double>(run.outcome.result.photons) / milliseconds)}},
+            .plan = {{"chunks", std::to_string(plan.chunk.chunks)},
+                     {"shape (x, y, z, gates)", fmt::format("{}", fmt::join(plan.chunk.shape, " × "))},
+                     {"chunk loads", std::to_string(statistics.chunk_loads)},
+                     {"photons parked", std::to_string(statistics.parked_photons)},
+                     {"device memory", readable_bytes(plan.chunk.device_bytes)},
+                     {"host memory, at most", readable_bytes(plan.host_bytes)}},
+            .command = repeating_command(line, run.job),
+            .settings = settings.str()};
+}
+
+}  // namespace
+
+ReadableFiles::ReadableFiles(const CommandLine& line)
+    : line_(line),
+      summary_(named_file(line, "summary", {".csv", ".json"})),
+      plot_(named_file(line, "plot", {".png"})),
+      report_(named_file(line, "report", {".html", ".htm"})) {}
+
+void ReadableFiles::check(const Job& job) const {
+    if (summary_ && ending_of(*summary_) == ".csv" && !job.scene.has_detectors()) {
+        throw InputError("--summary {} would be empty, as the scene has no detector; a .json one has the absorption",
+                         summary_->string());
+    }
+    for (const auto& input : job.json_files) {
+        if (std::error_code ignored; summary_ && std::filesystem::equivalent(*summary_, input, ignored)) {
+            throw InputError("--summary would replace the input {}; choose another name", input.string());
+        }
+    }
+    for (const auto& path : {summary_, plot_, report_}) {
+        if (path) {
+            WholeFile::check(*path, lies_in_new_root(*path, job.output));
+        }
+    }
+}
+
+void ReadableFiles::write(const FinishedRun& run, Console& console) const {
+    const Scene& scene = run.job.scene;
+    const Result& result = run.outcome.result;
+    const auto write_file = [&](const std::optional<std::filesystem::path>& path,
+                                const std::function<void(std::ostream&)>& fill) {
+        if (path) {
+            create_root(run.job.output);
+            WholeFile file(*path);
+            fill(file.stream());
+            file.commit();
+            console.say("wrote {}", path->string());
+        }
+    };
+    write_file(summary_, [&](std::ostream& stream) {
+        (ending_of(*summary_) == ".csv" ? write_summary_csv : write_summary_json)(scene, result, run.job.output,
+                                                                                  stream);
+    });
+    const auto slices = plot_ || report_ ? slice_figure(scene, result) : std::string();
+    write_file(plot_, [&](std::ostream& stream) { stream << slices; });
+    write_file(report_, [&](std::ostream& stream) {
+        write_report_page(scene, result, describe_run(line_, run), slices, stream);
+    });
+}
+
+}  // namespace mcxcl

@@ -1,0 +1,35 @@
+// The files that --summary, --plot and --report ask for.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "command_line.hpp"
+#include "console.hpp"
+#include "job.hpp"
+#include "simulation.hpp"
+
+namespace mcxcl {
+
+struct FinishedRun {
+    const Job& job;
+    const Device& device;
+    const SimulationPlan& plan;
+    const Outcome& outcome;
+};
+
+class ReadableFiles {
+public:
+    /// Throws InputError for a name with the wrong ending. The command line must outlive this object.
+    explicit ReadableFiles(const CommandLine& line);
+
+    /// Finds, before the run, what would stop `write` after it, and leaves nothing behind.
+    void check(const Job& job) const;
+    void write(const FinishedRun& run, Console& console) const;
+
+private:
+    const CommandLine& line_;
+    std::optional<std::filesystem::path> summary_, plot_, report_;
+};
+
+}  // namespace mcxcl
