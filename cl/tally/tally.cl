@@ -1,5 +1,12 @@
-// Exact sums from 32-bit atomics alone. A deposit goes to a cell's coarse word or, if it is small, to its fine word;
-// a word that wraps carries into the next. Integer sums do not depend on order, and so neither does the result.
+// Exact sums, which do not depend on the order of their terms.
+//
+// A deposit goes to its cell's coarse word or, if it is small, to its fine word; a word that wraps carries into the
+// next. Words of 32 bits keep a large volume in the cache. The hot cells, near the source, also have copies of 64 bits,
+// which take their coarse deposits with no queue for one address and no wait for a carry.
+
+#if WIDE_ATOMICS
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#endif
 
 #define POWER_OF_TWO(exponent) as_float((127 + (exponent)) << 23)
 
@@ -8,14 +15,13 @@
 
 typedef struct {
     __global uint* words;
+    __global ulong* hot_sums;  // this work-group's copy
     TallyLayout layout;
-    uint copy_offset;  // from a hot cell to this work-group's copy of it
-    __global Status* status;
 } Tally;
 
-INLINE Tally open_tally(__global uint* words, TallyLayout layout, __global Status* status) {
+INLINE Tally open_tally(__global uint* words, __global ulong* hot_sums, TallyLayout layout) {
     const uint copy = (uint)get_group_id(0) % max(layout.hot_copies, 1U);
-    const Tally tally = {words, layout, 3 * layout.cells + copy * layout.hot_cells - layout.hot_first, status};
+    const Tally tally = {words, hot_sums + copy * layout.hot_cells * layout.patterns, layout};
     return tally;
 }
 
@@ -25,16 +31,32 @@ INLINE bool add_to_word(__global uint* word, uint quanta, bool negative) {
     return negative ? old < quanta : old + quanta < old;
 }
 
-INLINE void carry_over(const Tally* tally, uint cell, uint pattern, bool from_fine, bool negative) {
-    const TallyLayout layout = tally->layout;
-    const uint fine_wrap = 1U << (FINE_EXPONENT + 32 - COARSE_EXPONENT);
-    if (from_fine && !add_to_word(tally->words + (cell * layout.patterns + pattern), fine_wrap, negative)) {
-        return;
+INLINE void add_to_wide_sum(__global ulong* sum, long amount) {
+#if WIDE_ATOMICS
+    atom_add(sum, (ulong)amount);
+#else
+    const uint high = (uint)(amount >> 32) + add_to_word((__global uint*)sum, (uint)amount, false);
+    if (high != 0) {
+        atomic_add((__global uint*)sum + 1, high);
     }
-    __global uint* word = tally->words + ((2 * layout.cells + cell) * layout.patterns + pattern);
-    // No launch lasts for 2^30 more carries into one word, so the host has time to empty it.
-    if (abs(as_int(atomic_add(word, negative ? -1U : 1U))) >= 1U << 30) {
-        atomic_or(&tally->status->tally_nearly_full, 1);
+#endif
+}
+
+INLINE void add_to_hot_sum(const Tally* tally, uint value, long amount) {
+    // A CPU's core usually has a copy to itself, and a locked addition would stall its pipeline.
+    if (LANES > 1 ? tally->layout.hot_copies_private : false) {
+        tally->hot_sums[value] += amount;
+    } else {
+        add_to_wide_sum(tally->hot_sums + value, amount);
+    }
+}
+
+INLINE void add_to_words(const Tally* tally, uint value, uint quanta, bool fine, bool negative) {
+    const uint tier = tally->layout.cells * (SHARED_PATTERNS ? tally->layout.patterns : 1);
+    const uint fine_wrap = 1U << (FINE_EXPONENT + 32 - COARSE_EXPONENT);
+    if (add_to_word(tally->words + (fine ? value + tier : value), quanta, negative) &&
+        (!fine || add_to_word(tally->words + value, fine_wrap, negative))) {
+        atomic_add(tally->words + (value + 2 * tier), negative ? -1U : 1U);
     }
 }
 
@@ -45,15 +67,18 @@ INLINE void add_to_tally(const Tally* tally, Uint cell, uint pattern, Real amoun
     Mask fine = fabs(amount) < FINE_LIMIT;
     const Real scale = fine ? POWER_OF_TWO(-FINE_EXPONENT) : POWER_OF_TWO(-COARSE_EXPONENT);
     Uint quanta = to_uint(fma(fabs(amount), scale, dither));
-    const Uint coarse_offset = cell - layout.hot_first < layout.hot_cells ? (Uint)(tally->copy_offset) : (Uint)(0);
-    Uint word = cell + (fine ? (Uint)(layout.cells) : coarse_offset);
-#if SHARED_PATTERNS
-    word = word * layout.patterns + pattern;
-#endif
-    FOR_EACH_LANE (lane, mask && quanta != 0) {
-        const bool negative = may_be_negative && LANE(float, amount, lane) < 0.0f;
-        if (add_to_word(tally->words + LANE(uint, word, lane), LANE(uint, quanta, lane), negative)) {
-            carry_over(tally, LANE(uint, cell, lane), pattern, LANE(int, fine, lane), negative);
-        }
+    const uint patterns = SHARED_PATTERNS ? layout.patterns : 1;
+    Uint value = cell * patterns + pattern;
+    Uint hot_value = value - layout.hot_first * patterns;
+    const Mask adds = mask && quanta != 0;
+    const Mask hot = !fine && hot_value < layout.hot_cells * patterns;
+    FOR_EACH_LANE (lane, adds && hot) {
+        const long size = LANE(uint, quanta, lane);
+        add_to_hot_sum(tally, LANE(uint, hot_value, lane),
+                       may_be_negative && LANE(float, amount, lane) < 0.0f ? -size : size);
+    }
+    FOR_EACH_LANE (lane, adds && !hot) {
+        add_to_words(tally, LANE(uint, value, lane), LANE(uint, quanta, lane), LANE(int, fine, lane),
+                     may_be_negative && LANE(float, amount, lane) < 0.0f);
     }
 }

@@ -96,6 +96,7 @@ INLINE void end_leg(const World* world, Desk* desk, Photon* photon, __global Slo
     if (time > world->job.trapped_time) {
         atomic_max(&world->status->fault, (uint)FAULT_TRAPPED);
     }
+    desk->deposited = fma(fabs(photon->journey.leg_weight), travelled + 1.0f, desk->deposited);
     book_absorption(world, desk, photon);
     add_leg_to_row(world, photon, slot, travelled);
 }

@@ -77,7 +77,8 @@ INLINE bool detect(const World* world, const Photon* photon, __global Slot* slot
     slot->detector = detector;
     set_cell(slot, columns.detector, detector + 65536 * (int)source_number(world, photon));
     set_cells(slot, columns.exit_position, position);
-    set_cells(slot, columns.exit_direction, from_triple(photon->direction));
+    const float3 direction = from_triple(photon->direction);
+    set_cells(slot, columns.exit_direction, fabs(direction) < 1e10f * NEVER_ZERO ? 0.0f : direction);
     return true;
 }
 

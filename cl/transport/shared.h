@@ -29,6 +29,7 @@ enum {
     FINE_EXPONENT = -49,
     COARSE_EXPONENT = -26,
     CARRY_EXPONENT = COARSE_EXPONENT + 32,
+    DEPOSITED_EXPONENT = 10,
     LEDGER_EXPONENT = -30,
     CLOCK_EXPONENT = -28,  // the clock is an integer, so that short legs count in full however late they come
     HARVEST_RUN = 64,      // the most tally values in one harvested record
@@ -100,7 +101,7 @@ typedef struct {
     Word stop;
     Word busy_workers;
     Word blocked_workers;  // stopped early by a full arena
-    Word tally_nearly_full;
+    Word deposited;        // no less than all that was added to the tallies, in units of 2^DEPOSITED_EXPONENT
     Word fault;
 } Status;
 
@@ -110,12 +111,13 @@ typedef struct {
     Word row, plane, voxels;  // strides of the arrays, and their length
 } Window;
 
-// One buffer holds all coarse words, all fine words, all carry words, and then the copies of the hot cells.
+// One buffer holds all coarse words, then all fine words, then all carry words. Another holds the hot copies.
 // A cell has one value for each pattern.
 typedef struct {
     Word cells;
     Word patterns;
     Word hot_first, hot_cells, hot_copies;
+    Word hot_copies_private;  // each belongs to one work-item
 } TallyLayout;
 
 // A piece of one row of the window. A layer is one gate of one source; `first` and `count` are in values.

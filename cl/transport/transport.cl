@@ -65,6 +65,9 @@ INLINE void close_desk(const World* world, const Desk* desk, __global Worker* wo
     if (has_photons || desk->next_photon != desk->end_photon) {
         atomic_inc(&world->status->busy_workers);
     }
+    if (desk->deposited > 0.0f) {
+        atomic_add(&world->status->deposited, (uint)(desk->deposited * POWER_OF_TWO(-DEPOSITED_EXPONENT)) + 1);
+    }
     if (desk->blocked) {
         atomic_inc(&world->status->blocked_workers);
     }
@@ -76,18 +79,18 @@ __kernel void transport(Job job, __global const Label* restrict labels, __global
                         __global const MixedVoxel* restrict mixtures, __global const float* restrict phase_table,
                         __global const EmitterData* restrict emitters, __global const float* restrict patterns,
                         __global const float* restrict launch_angles, __global const Sphere* restrict detectors,
-                        __global uint* tally, __global const Word* restrict inbox, __global Arena* arena,
-                        __global Status* status, __global Word* slots, __global Worker* workers,
-                        __global uint* absorbed_sums) {
+                        __global uint* tally, __global ulong* hot_sums, __global const Word* restrict inbox,
+                        __global Arena* arena, __global Status* status, __global Word* slots, __global Worker* workers,
+                        __global ulong* absorbed_sums) {
     const size_t id = get_global_id(0);
     if (id >= job.workers) {
         return;
     }
     // clang-format off
     const World world = {job, labels, media, mua, mus, g, n, mixtures, phase_table, emitters, patterns, launch_angles,
-                         detectors, open_tally(tally, job.tally, status), absorbed_sums, inbox, arena, status};
+                         detectors, open_tally(tally, hot_sums, job.tally), absorbed_sums, inbox, arena, status};
     // clang-format on
-    Desk desk = {{0}, workers[id].next_photon, workers[id].end_photon, false};
+    Desk desk = {{0}, workers[id].next_photon, workers[id].end_photon, false, 0.0f};
     Packet packet;
     Journey journeys[LANES];
     for (int lane = 0; lane < LANES; ++lane) {

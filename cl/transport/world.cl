@@ -20,7 +20,7 @@ typedef struct {
     __global const Sphere* detectors;
 
     Tally tally;
-    __global uint* absorbed_sums;
+    __global ulong* absorbed_sums;
     __global const Word* inbox;
     __global Arena* arena;
     __global Status* status;
@@ -31,6 +31,7 @@ typedef struct {
     Ledger ledger;
     uint next_photon, end_photon;
     bool blocked;
+    float deposited;  // at most; the host empties the tallies before they could overflow
 } Desk;
 
 INLINE Sum ledger_units(float weight) {
@@ -39,11 +40,7 @@ INLINE Sum ledger_units(float weight) {
 
 INLINE void add_absorbed(const World* world, uint column, Sum amount) {
     const uint copy = (uint)get_group_id(0) & (world->job.absorbed_copies - 1);
-    __global uint* sum = world->absorbed_sums + 2 * (size_t)(copy * world->job.absorbed_columns + column);
-    const uint high = (uint)(amount >> 32) + add_to_word(sum, (uint)amount, false);
-    if (high != 0) {
-        atomic_add(sum + 1, high);
-    }
+    add_to_wide_sum(world->absorbed_sums + (copy * world->job.absorbed_columns + column), amount);
 }
 
 INLINE uint slot_words(const World* world) {

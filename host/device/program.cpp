@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 #include <fstream>
+#include <regex>
 #include <sstream>
 
 #include "handles.hpp"
@@ -25,6 +26,10 @@ std::string path_literal(const std::filesystem::path& path) {
         literal += is_plain ? std::string(1, static_cast<char>(byte)) : fmt::format("\\{:03o}", byte);
     }
     return literal + '"';
+}
+
+std::string line_directive(const std::filesystem::path& path) {
+    return "#line 1 " + path_literal(path);
 }
 
 std::string read_kernel_file(const std::filesystem::path& path) {
@@ -51,13 +56,42 @@ void save_dump(const std::filesystem::path& path, std::string_view bytes) {
     }
 }
 
-cl::Program compile(const Context::Handles& context, const std::string& text, const std::string& name) {
+/// NVIDIA's compiler ignores #line, and counts the lines of the joined text under the name <kernel>.
+std::string with_file_names(const std::string& log, const std::string& text, const std::filesystem::path& directory,
+                            const ProgramSource& source) {
+    std::vector<std::string> places{""};
+    std::size_t files = 0;
+    std::size_t line_in_file = 0;
+    std::istringstream lines(text);
+    for (std::string line; std::getline(lines, line);) {
+        const bool opens = files < source.files.size() && line == line_directive(directory / source.files[files]);
+        files += opens ? 1 : 0;
+        line_in_file = opens ? 0 : line_in_file + 1;
+        const auto file = files == 0 ? "<switches>" : (directory / source.files[files - 1]).generic_string();
+        places.push_back(fmt::format("{}:{}", file, line_in_file));
+    }
+    std::string mended;
+    std::string rest = log;
+    const std::regex joined_place("<kernel>:([0-9]{1,9})");
+    for (std::smatch match; std::regex_search(rest, match, joined_place); rest = match.suffix()) {
+        mended += match.prefix().str() + places[std::min<std::size_t>(std::stoul(match[1]), places.size() - 1)];
+    }
+    return mended + rest;
+}
+
+cl::Program compile(const Context& owner, const ProgramSource& source, const std::string& text,
+                    const std::string& name) {
+    const auto& context = owner.handles();
     const char* const dump_folder = std::getenv("MCX_CL_DUMP_PROGRAM");
     const bool dumps = dump_folder != nullptr && *dump_folder != '\0';
     std::string options = "-cl-std=CL1.2 -cl-denorms-are-zero";
+    const bool nvidia = context.device.has_extension("cl_nv_compiler_options");
+    if (nvidia && source.most_registers) {
+        options += fmt::format(" -cl-nv-maxrregcount={}", *source.most_registers);
+    }
     if (!dumps) {
         options += " -w";  // some drivers count their warnings on the console
-    } else if (context.device.has_extension("cl_nv_compiler_options")) {
+    } else if (nvidia) {
         options += " -cl-nv-verbose";
     }
 
@@ -75,7 +109,8 @@ cl::Program compile(const Context::Handles& context, const std::string& text, co
         }
     }
     if (status == CL_BUILD_PROGRAM_FAILURE) {
-        throw DeviceError("the kernel '{}' does not compile for {}:\n{}", name, context.device.name, log);
+        throw DeviceError("the kernel '{}' does not compile for {}:\n{}", name, context.device.name,
+                          with_file_names(log, text, owner.kernel_directory(), source));
     }
     check(status, "compile the kernels");
     return program;
@@ -84,13 +119,14 @@ cl::Program compile(const Context::Handles& context, const std::string& text, co
 }  // namespace
 
 std::string join_source(const std::filesystem::path& kernel_directory, const ProgramSource& source) {
-    std::string text;
+    // Programs are told apart by their text, so the text names the one option that can differ.
+    std::string text = fmt::format("// registers: {}\n", source.most_registers.value_or(0));
     for (const auto& [name, value] : source.switches) {
         text += fmt::format("#define {} {}\n", name, value);
     }
     for (const auto& file : source.files) {
         const auto path = kernel_directory / file;
-        text += fmt::format("\n#line 1 {}\n{}\n", path_literal(path), read_kernel_file(path));
+        text += fmt::format("\n{}\n{}\n", line_directive(path), read_kernel_file(path));
     }
     return text;
 }
@@ -99,7 +135,7 @@ Kernel::Kernel(Context& context, const ProgramSource& source, const std::string&
     auto& owner = context.handles();
     const auto text = join_source(context.kernel_directory(), source);
     if (!owner.programs.contains(text)) {
-        owner.programs.emplace(text, compile(owner, text, name));
+        owner.programs.emplace(text, compile(context, source, text, name));
     }
     cl_int status = CL_SUCCESS;
     const cl::Kernel kernel(owner.programs.at(text), name.c_str(), &status);

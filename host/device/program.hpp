@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -18,6 +19,8 @@ struct ProgramSource {
     std::map<std::string, std::int64_t> switches;
     /// Files to join in this order, relative to the kernel folder or absolute.
     std::vector<std::string> files;
+    /// For each work-item, where the compiler takes such a limit. Fewer let more work-items run at once.
+    std::optional<std::int64_t> most_registers;
 };
 
 /// The one text that the compiler is given. Its #line directives name the files it came from.

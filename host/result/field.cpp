@@ -22,7 +22,7 @@ constexpr std::uint64_t table_pages = 4096;
 /// merge wait for one another.
 class Slabs {
 public:
-    [[nodiscard]] bool empty() const { return slabs_.empty(); }
+    [[nodiscard]] std::uint64_t bytes() const { return slabs_.size() * sizeof(Slab); }
 
     void* take(std::size_t bytes) {
         const std::scoped_lock lock(mutex_);
@@ -138,6 +138,10 @@ std::uint64_t Field::cell_count() const {
     return pages_->cell_count;
 }
 
+std::uint64_t Field::allocated_bytes() const {
+    return pages_->slabs.bytes();
+}
+
 void Field::add(std::uint64_t first, std::span<const WideInteger> sums) {
     split_by_page(first, sums, [this](std::uint64_t number, std::uint64_t cell, std::span<const WideInteger> part) {
         if (std::ranges::all_of(part, [](const WideInteger& sum) { return sum == WideInteger{}; })) {
@@ -151,7 +155,7 @@ void Field::add(std::uint64_t first, std::span<const WideInteger> sums) {
 }
 
 void Field::add(Field&& other) {
-    if (pages_->slabs.empty()) {
+    if (allocated_bytes() == 0) {
         pages_ = std::move(other.pages_);
         return;
     }

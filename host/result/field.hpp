@@ -35,6 +35,8 @@ public:
     ~Field();
 
     [[nodiscard]] std::uint64_t cell_count() const;
+    /// Not while threads are adding.
+    [[nodiscard]] std::uint64_t allocated_bytes() const;
 
     /// Threads may add at once if their cells differ. Throws MemoryError when the host has no room for a page.
     void add(std::uint64_t first, std::span<const WideInteger> sums);

@@ -26,7 +26,7 @@ void reserve_rows(PhotonTable& table, std::size_t rows) {
 }
 
 /// A stable order. Photon numbers spread evenly, so buckets of their leading bits leave little to compare.
-std::vector<std::size_t> photon_order(const std::vector<std::uint64_t>& photons) {
+std::vector<std::size_t> photon_order(std::span<const std::uint64_t> photons) {
     const auto bounds = std::ranges::minmax(photons);
     const auto shift = std::bit_width((bounds.max - bounds.min) / (photons.size() / 2 + 1));
     const auto bucket = [&](std::uint64_t photon) { return (photon - bounds.min) >> shift; };
@@ -91,20 +91,22 @@ void PhotonTable::append(PhotonTable&& later) {
     cells.insert(cells.end(), later.cells.begin(), later.cells.end());
 }
 
-void PhotonTable::sort() {
-    if (std::ranges::is_sorted(photons)) {
+void PhotonTable::sort(std::size_t sorted_rows) {
+    if (sorted_rows == rows()) {
         return;
     }
-    PhotonTable sorted{.columns = columns};
-    reserve_rows(sorted, rows());
-    sorted.photons.resize(rows());
-    sorted.cells.resize(cells.size());
-    const auto order = photon_order(photons);
-    for (std::size_t index = 0; index < rows(); ++index) {
-        sorted.photons[index] = photons[order[index]];
-        std::ranges::copy(row(order[index]), sorted.cells.data() + index * columns);
+    const std::span all(photons);
+    const auto in_place = std::ranges::upper_bound(all.first(sorted_rows), std::ranges::min(all.subspan(sorted_rows)));
+    const auto first = static_cast<std::size_t>(in_place - all.begin());
+    PhotonTable rest{.columns = columns};
+    reserve_rows(rest, rows() - first);
+    rest.photons.assign(in_place, all.end());
+    rest.cells.assign(cells.data() + first * columns, cells.data() + cells.size());
+    const auto order = photon_order(rest.photons);
+    for (std::size_t index = 0; index < order.size(); ++index) {
+        photons[first + index] = rest.photons[order[index]];
+        std::ranges::copy(rest.row(order[index]), cells.data() + (first + index) * columns);
     }
-    *this = std::move(sorted);
 }
 
 void PhotonTable::truncate(std::size_t most_rows) {

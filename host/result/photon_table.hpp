@@ -29,8 +29,8 @@ struct PhotonTable {
 
     void append(std::uint64_t photon, std::span<const std::uint32_t> values);
     void append(PhotonTable&& later);
-    /// Puts the rows in photon order; those of one photon keep theirs.
-    void sort();
+    /// Puts the rows in photon order; those of one photon keep theirs. The first `sorted_rows` are in order already.
+    void sort(std::size_t sorted_rows = 0);
     void truncate(std::size_t most_rows);
 
     bool operator==(const PhotonTable&) const = default;

@@ -23,6 +23,7 @@ Collector::Collector(const Scene& scene, const DeviceScene& tables, std::uint64_
 
 std::uint64_t Collector::take(std::span<const Word> records) {
     std::uint64_t parked = 0;
+    const std::size_t sorted_rows = detections_.rows();
     while (!records.empty()) {
         std::size_t words = tables_.slot_bytes() / sizeof(Word);
         if (records[0] == kernel::RECORD_PARKED) {
@@ -33,6 +34,7 @@ std::uint64_t Collector::take(std::span<const Word> records) {
         }
         records = records.subspan(words);
     }
+    detections_.sort(sorted_rows);
     if (result_.trajectories.rows() / 2 > scene_.recording.trajectory_points) {
         prune_trajectories();
     }
@@ -69,7 +71,6 @@ void Collector::prune_trajectories() {
 }
 
 PhotonTable Collector::take_detections() {
-    detections_.sort();
     return std::exchange(detections_, {.columns = detections_.columns});
 }
 

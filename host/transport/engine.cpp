@@ -44,6 +44,7 @@ Engine::Engine(Context& context, const Scene& scene, const DeviceScene& tables, 
       launch_angles_(table_buffer(context, "the launch angles", tables.launch_angles)),
       detectors_(table_buffer(context, "the detectors", tables.detectors)),
       tally_(context, "the tallies", layout.tally_words(), sizeof(kernel::Word)),
+      hot_sums_(context, "the hot tallies", layout.hot_sums(), sizeof(kernel::Sum)),
       inbox_(context, "the resumed photons", layout.inbox_photons, tables.slot_bytes()),
       status_(context, "the launch status", sizeof(kernel::Status)),
       slots_(context, "the photons in flight", layout.plan.active_threads * layout.lanes, tables.slot_bytes()),
@@ -51,18 +52,28 @@ Engine::Engine(Context& context, const Scene& scene, const DeviceScene& tables, 
       absorbed_(context, "the absorbed energies", std::uint64_t{layout.absorbed_copies} * tables.job.absorbed_columns,
                 sizeof(kernel::Sum)),
       arena_(context, layout.arena_bytes),
-      harvester_(context, source, field_shape(scene), tally_, arena_) {
+      harvester_(context, source, field_shape(scene), tally_, hot_sums_, arena_) {
     // Some drivers finish compiling at the first launch, which should not count as transport.
     launch({});
+    wait();
 }
 
 std::string Engine::describe(const Context& context, const Scene& scene, const DeviceScene& tables,
                              const Layout& layout, const ProgramSource& source) {
     const FieldShape shape = field_shape(scene);
-    const std::vector<std::uint64_t> sizes{
-        shape.patterns,      shape.gates,          shape.sources,          layout.plan.threads,
-        layout.group_size,   layout.tally_words(), layout.inbox_photons,   layout.plan.active_threads,
-        tables.slot_bytes(), layout.arena_bytes,   layout.absorbed_copies, tables.job.absorbed_columns};
+    const std::vector<std::uint64_t> sizes{shape.patterns,
+                                           shape.gates,
+                                           shape.sources,
+                                           layout.plan.threads,
+                                           layout.group_size,
+                                           layout.tally_words(),
+                                           layout.hot_sums(),
+                                           layout.inbox_photons,
+                                           layout.plan.active_threads,
+                                           tables.slot_bytes(),
+                                           layout.arena_bytes,
+                                           layout.absorbed_copies,
+                                           tables.job.absorbed_columns};
     return fmt::format("{} {} {} {}\n{}", shape.size, layout.plan.chunk.shape, sizes, tables.table_bytes(),
                        join_source(context.kernel_directory(), source));
 }
@@ -88,11 +99,14 @@ void Engine::fill_inbox(std::span<const kernel::Word> slots) {
     inbox_.write(slots);
 }
 
-kernel::Status Engine::launch(const kernel::Job& job) {
+void Engine::launch(const kernel::Job& job) {
     status_.clear();
     kernel_.launch(work_size_, job, voxels_.labels, media_, voxels_.mua, voxels_.mus, voxels_.g, voxels_.n,
-                   voxels_.mixtures, phase_table_, emitters_, patterns_, launch_angles_, detectors_, tally_, inbox_,
-                   arena_.buffer(), status_, slots_, workers_, absorbed_);
+                   voxels_.mixtures, phase_table_, emitters_, patterns_, launch_angles_, detectors_, tally_, hot_sums_,
+                   inbox_, arena_.buffer(), status_, slots_, workers_, absorbed_);
+}
+
+kernel::Status Engine::wait() {
     std::array<kernel::Status, 1> status{};
     status_.read(status);
     return status[0];

@@ -29,7 +29,9 @@ public:
     void forget_voxels() { loaded_origin_.reset(); }
     void fill_inbox(std::span<const kernel::Word> slots);
 
-    kernel::Status launch(const kernel::Job& job);
+    /// Starts a launch; wait() ends it.
+    void launch(const kernel::Job& job);
+    kernel::Status wait();
 
     [[nodiscard]] Arena& arena() { return arena_; }
     [[nodiscard]] Harvester& harvester() { return harvester_; }
@@ -44,7 +46,7 @@ private:
     WindowVoxels voxels_;
     std::optional<std::array<int, 3>> loaded_origin_;
     Buffer media_, phase_table_, emitters_, patterns_, launch_angles_, detectors_;
-    Buffer tally_, inbox_, status_, slots_, workers_, absorbed_;
+    Buffer tally_, hot_sums_, inbox_, status_, slots_, workers_, absorbed_;
     Arena arena_;
     Harvester harvester_;
 };

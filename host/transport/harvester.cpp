@@ -13,7 +13,7 @@ using kernel::Word;
 
 namespace {
 
-constexpr std::size_t runs_per_task = 1024;
+constexpr std::size_t runs_per_task = 512;
 constexpr std::uint64_t least_released_bytes = 32 * mebibyte;
 
 constexpr std::size_t record_words(std::size_t values) {
@@ -23,14 +23,22 @@ constexpr std::size_t record_words(std::size_t values) {
 }  // namespace
 
 Harvester::Harvester(Context& context, const ProgramSource& source, const FieldShape& shape, Buffer& tally,
-                     Arena& arena)
+                     Buffer& hot_sums, Arena& arena)
     : kernel_(context, source, "harvest"),
-      group_size_(std::min<std::uint64_t>(32, kernel_.max_group_size())),
+      fold_(context, source, "fold_hot_copies"),
+      group_size_(std::min<std::uint64_t>({32, kernel_.max_group_size(), fold_.max_group_size()})),
       shape_(shape),
       tally_(tally),
+      hot_sums_(hot_sums),
       arena_(arena) {
     // Some drivers finish compiling at the first launch, which should not count as transport.
     launch({}, {}, 0, 0);
+    fold({});
+}
+
+void Harvester::fold(const kernel::TallyLayout& layout) {
+    const auto groups = std::clamp<std::uint64_t>(divide_up(layout.hot_cells, group_size_), 1, 2000);
+    fold_.launch({groups * group_size_, group_size_}, tally_, hot_sums_, layout);
 }
 
 void Harvester::launch(const kernel::Window& window, const kernel::TallyLayout& layout, Word first, Word end) {
@@ -43,6 +51,7 @@ void Harvester::harvest(const kernel::Window& window, const kernel::TallyLayout&
     const std::uint64_t layers = layout.cells / window.voxels;
     const std::uint64_t runs = divide_up(row_values, kernel::HARVEST_RUN) * window.size.y * window.size.z * layers;
     const auto batch = arena_.capacity_words() / record_words(std::min<std::uint64_t>(row_values, kernel::HARVEST_RUN));
+    fold(layout);
     std::uint64_t released = 0;
     for (std::uint64_t first = 0; first < runs; first += batch) {
         const auto end = std::min(first + batch, runs);

@@ -11,21 +11,25 @@ namespace mcxcl {
 class Harvester {
 public:
     /// The arena must be empty whenever this is used.
-    Harvester(Context& context, const ProgramSource& source, const FieldShape& shape, Buffer& tally, Arena& arena);
+    Harvester(Context& context, const ProgramSource& source, const FieldShape& shape, Buffer& tally, Buffer& hot_sums,
+              Arena& arena);
 
     /// With `release`, a CPU gives back the memory of large tallies as the field takes them over.
     void harvest(const kernel::Window& window, const kernel::TallyLayout& layout, Field& field, bool release);
 
 private:
     void launch(const kernel::Window& window, const kernel::TallyLayout& layout, kernel::Word first, kernel::Word end);
+    void fold(const kernel::TallyLayout& layout);
     void release_cells(const kernel::TallyLayout& layout, std::uint64_t first, std::uint64_t end);
     void merge(std::span<const kernel::Word> records, const kernel::Window& window, Field& field) const;
     void merge_run(const kernel::Word* record, const kernel::Window& window, Field& field) const;
 
     Kernel kernel_;
+    Kernel fold_;
     std::uint64_t group_size_;
     FieldShape shape_;
     Buffer& tally_;
+    Buffer& hot_sums_;
     Arena& arena_;
 };
 

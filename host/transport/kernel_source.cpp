@@ -31,9 +31,9 @@ std::string source_file(const Context& context, const std::string& type) {
     return fmt::format("sources/{}.cl", type);
 }
 
-std::map<std::string, std::int64_t> feature_switches(const Scene& scene) {
+std::map<std::string, bool> scene_features(const Scene& scene) {
     const Recording& recording = scene.recording;
-    const std::map<std::string, bool> features{
+    return {
         {"TALLY", recording.volume},
         {"TALLY_ENERGY", recording.volume && recording.quantity == Quantity::energy},
         {"TALLY_LENGTH", recording.volume && recording.quantity == Quantity::path_length},
@@ -53,7 +53,15 @@ std::map<std::string, std::int64_t> feature_switches(const Scene& scene) {
         {"COUNT_SCATTERS", scene.detects() && (recording.fields & (record_scatter_counts | record_momentum)) != 0},
         {"TRAJECTORIES", recording.trajectory_points > 0},
     };
-    return {features.begin(), features.end()};
+}
+
+std::map<std::string, bool> device_features(const Device& device, const Tuning& tuning, std::uint32_t lanes) {
+    return {
+        {"PORTABLE", tuning.portable},
+        {"NATIVE_FUNCTIONS", !tuning.portable && !device.is_cpu && lanes == 1},
+        {"WIDE_ATOMICS", !tuning.portable && device.has_extension("cl_khr_int64_base_atomics")},
+        {"NVIDIA", device.has_extension("cl_nv_compiler_options")},
+    };
 }
 
 }  // namespace
@@ -93,12 +101,12 @@ std::uint32_t label_bytes(const Scene& scene) {
 
 ProgramSource transport_source(const Context& context, const Scene& scene, const Tuning& tuning) {
     const auto lanes = lane_count(context.device(), tuning);
-    ProgramSource source{.switches = feature_switches(scene)};
+    auto features = scene_features(scene);
+    features.merge(device_features(context.device(), tuning, lanes));
+    // Left alone, NVIDIA's compiler spends registers on rare events, and too few work-items run to hide the deposits.
+    ProgramSource source{.switches = {features.begin(), features.end()}, .most_registers = 72};
     source.switches["LANES"] = lanes;
     source.switches["LABEL_BYTES"] = label_bytes(scene);
-    source.switches["PORTABLE"] = tuning.portable ? 1 : 0;
-    source.switches["NATIVE_FUNCTIONS"] = !context.device().is_cpu && !tuning.portable && lanes == 1 ? 1 : 0;
-    source.switches["NVIDIA"] = context.device().has_extension("cl_nv_compiler_options") ? 1 : 0;
     source.switches["HOST_JOB_BYTES"] = sizeof(kernel::Job);
     source.switches["HOST_SLOT_BYTES"] = sizeof(kernel::Slot);
     source.files = {"lanes/types.cl",

@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "arena.hpp"
-#include "experiment.hpp"
 #include "kernel_source.hpp"
 #include "sizes.hpp"
 
@@ -20,13 +19,15 @@ constexpr std::uint64_t most_tally_words = UINT32_MAX;
 constexpr std::uint64_t most_voxels = INT32_MAX;  // a CPU's gather takes signed indices
 constexpr std::uint64_t most_threads = 1U << 24;
 
-#define gpu_threads_per_unit static_cast<std::uint64_t>(knob("TPU", 1024))
-#define gpu_group_size static_cast<std::uint64_t>(knob("GROUP", 64))
+constexpr std::uint64_t gpu_threads_per_unit = 1024;
+constexpr std::uint64_t gpu_group_size = 64;
+constexpr std::uint64_t gpu_hot_copies = 16;
+constexpr std::uint64_t hot_copy_bytes = 2 * mebibyte;
 constexpr std::uint64_t largest_arena = 16 * mebibyte;
 
 /// The most that one of the buffers which do not grow with the chunk may take.
 std::uint64_t share_of(const MemoryLimits& limits, std::uint64_t parts) {
-    return std::min(limits.buffer_bytes / 2, limits.total_bytes / parts);
+    return std::min(limits.buffer_bytes, limits.total_bytes / parts);
 }
 
 std::uint64_t group_size_for(const Device& device, std::uint64_t threads) {
@@ -47,7 +48,7 @@ void choose_threads(Layout& layout, const Resources& resources, const DeviceScen
         throw InputError("--threads: {} is not from 1 to {}", plan.threads, most_threads);
     }
     const auto worker_bytes = layout.lanes * tables.slot_bytes() + sizeof(kernel::Worker);
-    const auto affordable = share_of(resources.limits, 5) / worker_bytes;
+    const auto affordable = share_of(resources.limits, 8) / worker_bytes;
     plan.active_threads =
         std::max<std::uint64_t>(1, std::min({plan.threads, affordable, divide_up(photons, layout.lanes)}));
     layout.group_size = group_size_for(device, plan.threads);
@@ -56,7 +57,9 @@ void choose_threads(Layout& layout, const Resources& resources, const DeviceScen
 std::uint64_t arena_bytes_for(const MemoryLimits& limits, const Scene& scene, const DeviceScene& tables) {
     const std::uint64_t harvested_run = (1 + words_per_value * kernel::HARVEST_RUN) * word_bytes;
     const auto least = Arena::header_bytes + std::max(tables.slot_bytes(), scene.recording.volume ? harvested_run : 0);
-    return std::max(least, std::min(largest_arena, share_of(limits, 10)) / word_bytes * word_bytes);
+    // A small budget gives it more, since there the launches to drain it cost more than the smaller chunk.
+    const auto share = std::max(share_of(limits, 24), std::min(share_of(limits, 10), mebibyte));
+    return std::max(least, std::min(largest_arena, share) / word_bytes * word_bytes);
 }
 
 std::uint64_t working_groups(const Layout& layout) {
@@ -79,27 +82,24 @@ bool is_narrow(const Source& source) {
 }
 
 /// Copies of the cells near the source spare its photons from queueing for a few addresses.
-struct HotCopies {
-    std::uint64_t copies = 0;
-    std::uint64_t bytes = 0;
-};
-
-HotCopies hot_copies_for(const Resources& resources, const Layout& layout, const Scene& scene) {
+void choose_hot_cells(Layout& layout, const Resources& resources, const Scene& scene) {
     const Device& device = resources.device;
+    const FieldShape shape = field_shape(scene);
+    const auto voxels = checked_product({shape.size[0] + 2, shape.size[1] + 2, shape.size[2] + 2});
     // A wide source has no queue, and copies would only crowd a large volume out of the cache.
-    const bool helps = is_narrow(scene.source) || scene.volume.voxel_count() * word_bytes <= 2 * mebibyte;
-    const auto copies =
-        std::min<std::uint64_t>(working_groups(layout), knob("COPIES", !helps          ? 1
-                                                                       : device.is_cpu ? device.compute_units
-                                                                                       : 16));
-    if (copies == 1) {
-        return {};
+    if (!scene.recording.volume || (!is_narrow(scene.source) && voxels * sizeof(kernel::Sum) > hot_copy_bytes)) {
+        return;
     }
-    const auto wanted = copies * knob("HOTK", 1024) * kibibyte;
-    return {copies, std::min(wanted, std::min(resources.limits.buffer_bytes, resources.limits.total_bytes) / 16)};
+    kernel::TallyLayout& tally = layout.tally;
+    tally.hot_copies =
+        std::min<std::uint64_t>(working_groups(layout), device.is_cpu ? device.compute_units : gpu_hot_copies);
+    tally.hot_copies_private = layout.plan.active_threads <= tally.hot_copies;
+    const auto bytes = std::min(hot_copy_bytes, share_of(resources.limits, 24) / tally.hot_copies);
+    tally.hot_cells =
+        std::min(bytes / (shape.patterns * sizeof(kernel::Sum)), checked_product({voxels, shape.gates, shape.sources}));
 }
 
-ChunkJob chunk_job(const Layout& layout, const Scene& scene, const DeviceScene& tables, std::uint64_t hot_bytes) {
+ChunkJob chunk_job(const Layout& layout, const Scene& scene, const DeviceScene& tables) {
     const Volume& volume = scene.volume;
     ChunkJob job{.axes = {{volume.size[0], 2}, {volume.size[1], 2}, {volume.size[2], 2}},
                  .buffers = {{label_bytes(scene), 3, most_voxels}},
@@ -116,13 +116,13 @@ ChunkJob chunk_job(const Layout& layout, const Scene& scene, const DeviceScene& 
         const FieldShape shape = field_shape(scene);
         const auto words = checked_product({words_per_value, shape.patterns, shape.sources});
         job.axes.push_back({shape.gates});
-        job.buffers.push_back({words * word_bytes, 4, (most_tally_words - hot_bytes / word_bytes) / words});
+        job.buffers.push_back({words * word_bytes, 4, most_tally_words / words});
     }
     const auto workers = layout.plan.active_threads;
     job.fixed_buffers.insert(job.fixed_buffers.end(),
-                             {sizeof(kernel::Status), layout.arena_bytes, layout.inbox_photons * tables.slot_bytes(),
-                              workers * layout.lanes * tables.slot_bytes(), workers * sizeof(kernel::Worker),
-                              layout.absorbed_copies * absorbed_copy_bytes(tables)});
+                             {sizeof(kernel::Status), layout.hot_sums() * sizeof(kernel::Sum), layout.arena_bytes,
+                              layout.inbox_photons * tables.slot_bytes(), workers * layout.lanes * tables.slot_bytes(),
+                              workers * sizeof(kernel::Worker), layout.absorbed_copies * absorbed_copy_bytes(tables)});
     return job;
 }
 
@@ -137,18 +137,11 @@ void shape_window(Layout& layout, const Scene& scene) {
     window.voxels = window.plane * (shape[2] + 2);
 }
 
-void shape_tally(Layout& layout, const Scene& scene, const HotCopies& hot) {
-    const FieldShape shape = field_shape(scene);
+void shape_tally(Layout& layout, const Scene& scene) {
     kernel::TallyLayout& tally = layout.tally;
-    tally.patterns = shape.patterns;
-    tally.cells = scene.recording.volume ? layout.window.voxels * layout.window.size.gate * shape.sources : 0;
-    if (hot.copies > 1) {
-        tally.hot_cells = std::min<std::uint64_t>(tally.cells, hot.bytes / (hot.copies * shape.patterns * word_bytes));
-        tally.hot_copies = hot.copies;
-    }
-    ChunkPlan& chunk = layout.plan.chunk;
-    chunk.device_bytes += std::uint64_t{tally.hot_cells} * tally.hot_copies * tally.patterns * word_bytes;
-    chunk.largest_buffer_bytes = std::max(chunk.largest_buffer_bytes, layout.tally_words() * word_bytes);
+    const auto layers = scene.recording.volume ? layout.window.size.gate * field_shape(scene).sources : 0;
+    tally.cells = layout.window.voxels * layers;
+    tally.hot_cells = std::min(tally.hot_cells, tally.cells);
 }
 
 std::uint64_t volume_bytes(const Volume& volume) {
@@ -160,25 +153,27 @@ std::uint64_t volume_bytes(const Volume& volume) {
 }  // namespace
 
 std::uint64_t Layout::tally_words() const {
-    return (words_per_value * tally.cells + std::uint64_t{tally.hot_cells} * tally.hot_copies) * tally.patterns;
+    return words_per_value * tally.cells * tally.patterns;
+}
+
+std::uint64_t Layout::hot_sums() const {
+    return std::uint64_t{tally.hot_cells} * tally.hot_copies * tally.patterns;
 }
 
 Layout lay_out(const Resources& resources, const Scene& scene, const DeviceScene& tables, std::uint64_t photons) {
-    Layout layout{.lanes = resources.lanes};
+    Layout layout{.lanes = resources.lanes, .tally = {.patterns = scene.source.pattern_count}};
     choose_threads(layout, resources, tables, photons);
     layout.absorbed_copies = absorbed_copies_for(resources.limits, layout, tables);
     layout.arena_bytes = arena_bytes_for(resources.limits, scene, tables);
+    choose_hot_cells(layout, resources, scene);
 
-    // The hot copies follow the tallies in their buffer, so the planner gets what they leave.
-    const HotCopies hot = scene.recording.volume ? hot_copies_for(resources, layout, scene) : HotCopies{};
-    const MemoryLimits rest{resources.limits.buffer_bytes - hot.bytes, resources.limits.total_bytes - hot.bytes};
-    layout.plan.chunk = plan_chunks(rest, chunk_job(layout, scene, tables, hot.bytes));
+    layout.plan.chunk = plan_chunks(resources.limits, chunk_job(layout, scene, tables));
     if (layout.chunked()) {
         layout.inbox_photons = (layout.arena_bytes - Arena::header_bytes) / tables.slot_bytes();
-        layout.plan.chunk = plan_chunks(rest, chunk_job(layout, scene, tables, hot.bytes));
+        layout.plan.chunk = plan_chunks(resources.limits, chunk_job(layout, scene, tables));
     }
     shape_window(layout, scene);
-    shape_tally(layout, scene, hot);
+    shape_tally(layout, scene);
 
     const auto values = scene.recording.volume ? field_shape(scene).cell_count() : 0;
     layout.plan.host_bytes = checked_sum({volume_bytes(scene.volume), checked_product({values, sizeof(std::int64_t)})});

@@ -22,6 +22,7 @@ struct Layout {
 
     [[nodiscard]] bool chunked() const { return plan.chunk.chunks > 1; }
     [[nodiscard]] std::uint64_t tally_words() const;
+    [[nodiscard]] std::uint64_t hot_sums() const;
 };
 
 /// What a layout depends on, besides the scene.

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "experiment.hpp"
-
 namespace mcxcl {
 
 namespace {
@@ -36,12 +34,13 @@ void choose_rhythm(kernel::Job& job, const Scene& scene, const Device& device) {
     // An isotropic ray meets 1.5 faces per voxel edge.
     const double scatters_per_face = typical_scattering(scene) / 1.5;
     const auto turns = [](double wanted) {
-        return static_cast<kernel::Word>(std::clamp(std::round(wanted), 1.0, 8.0));
+        return static_cast<kernel::Word>(std::clamp(std::round(wanted), 1.0, 12.0));
     };
-    job.scatters_per_pass = knob("M", turns(1.2 * std::sqrt(scatters_per_face)));
-    job.crossings_per_pass = knob("N", turns(1.5 / std::sqrt(scatters_per_face)));
-    const double turns_per_round = device.is_cpu ? 6 : 24;
-    job.passes = knob("K", turns(turns_per_round / (job.scatters_per_pass + job.crossings_per_pass)));
+    job.scatters_per_pass = turns(1.5 * std::sqrt(scatters_per_face));
+    job.crossings_per_pass = turns(1.5 / std::sqrt(scatters_per_face));
+    // Rare events wait for the end of a round. A GPU pays for each round with all its lanes, and so has longer ones.
+    const double turns_per_round = device.is_cpu ? 4 : 22;
+    job.passes = turns(turns_per_round / (job.scatters_per_pass + 0.5 * job.crossings_per_pass));
 }
 
 void LaunchLength::observe(std::uint32_t rounds, double seconds, bool saturated) {

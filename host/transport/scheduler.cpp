@@ -6,7 +6,6 @@
 #include <cstring>
 #include <utility>
 
-#include "experiment.hpp"
 #include "host_memory.hpp"
 #include "scene_limits.hpp"
 #include "sizes.hpp"
@@ -44,12 +43,8 @@ Word first_hot_cell(const kernel::Job& job, Place source) {
     return std::min<std::int64_t>(std::max<std::int64_t>(centred, window.plane), job.tally.cells - job.tally.hot_cells);
 }
 
-/// The bytes of parked photons at which launching new ones pauses.
-std::uint64_t parking_limit_for(const Layout& layout) {
-    const auto least = 16 * mebibyte;
-    return layout.chunked() ? std::max(least, std::min(layout.plan.host_bytes / 12, available_host_memory() / 8))
-                            : least;
-}
+/// A tally holds 2^37. The rest is room for one launch, and for legs that have not ended.
+constexpr std::uint64_t most_deposited = 1ULL << (35 - kernel::DEPOSITED_EXPONENT);
 
 void check_fault(const kernel::Status& status, const Scene& scene) {
     if (status.fault == kernel::FAULT_SOURCE_MISSES) {
@@ -82,7 +77,7 @@ Scheduler::Scheduler(const Device& device, Engine& engine, const Scene& scene, c
       parking_(layout.window.size, tables.job.grid, tables.slot_bytes() / sizeof(Word)),
       length_(tuning.launch_seconds),
       job_(tables.job),
-      parking_limit_(parking_limit_for(layout)),
+      most_parked_bytes_(layout.chunked() ? available_host_memory() / 8 : 0),
       // Ending a segment idles the device while its last photons finish, which matters more the more lanes it has.
       row_limit_(std::max<std::uint64_t>(1U << 16, 8 * layout.plan.active_threads * layout.lanes)) {
     choose_rhythm(job_, scene, device);
@@ -106,22 +101,15 @@ Result Scheduler::run(PhotonRange range, const Observer& observer) {
                .trajectories = {.columns = trajectory_columns}};
     // A segment's photons are numbered in 32 bits, and one work-item's share of them cannot overflow its ledger.
     const auto longest = std::min<std::uint64_t>(1U << 30, std::uint64_t{job_.workers} << 24);
-    while (result_.photons < range.count) {
+    while (result_.photons < range.count && !stop_wanted()) {
         run_segment({range.first + result_.photons, std::min(longest, range.count - result_.photons)});
     }
-    const auto mid = Clock::now();
-    engine_.harvester().harvest(job_.window, job_.tally, result_.field, true);
-    const auto harvest = seconds_since(mid);
+    harvest(true);
     statistics_.seconds += seconds_since(start);
-    if (knob("TIMES", 0)) {
-        fmt::print("TIMES total {:.1f} harvest {:.1f} launches {} loads {} parked {} m {} n {} k {}\n",
-                   statistics_.seconds * 1e3, harvest * 1e3, statistics_.launches, statistics_.chunk_loads,
-                   statistics_.parked_photons, job_.scatters_per_pass, job_.crossings_per_pass, job_.passes);
-    }
     return std::move(result_);
 }
 
-/// Runs the segment's photons to their end, or only the first of them if their rows pile up.
+/// Runs the segment's photons to their end, or only the first of them if their rows pile up or a stop is wanted.
 void Scheduler::run_segment(PhotonRange segment) {
     job_.first_photon = segment.first;
     segment_photons_ = segment.count;
@@ -129,7 +117,7 @@ void Scheduler::run_segment(PhotonRange segment) {
     collector_.emplace(scene_, tables_, segment.first, result_, parking_);
     const Place home = window_around(source_place(tables_), job_.window.size, job_.grid);
     while (handed_out_ < segment_photons_ || parking_.bytes() > 0) {
-        const bool launching = handed_out_ < segment_photons_ && parking_.bytes() <= parking_limit_ / 4;
+        const bool launching = handed_out_ < segment_photons_ && parking_.bytes() <= parking_limit() / 4;
         show_window(launching ? home : parking_.busiest_window());
         resume_waiting();
         if (launching) {
@@ -140,6 +128,7 @@ void Scheduler::run_segment(PhotonRange segment) {
         while (in_flight_) {
             launch(length_.rounds());
         }
+        collect();
     }
     engine_.collect_ledger(job_, result_);
     result_.photons += segment_photons_;
@@ -158,7 +147,7 @@ void Scheduler::show_window(Place origin) {
         return;
     }
     if (!first) {
-        engine_.harvester().harvest(job_.window, job_.tally, result_.field, false);
+        harvest(false);
     }
     shown = origin;
     job_.tally.hot_first = first_hot_cell(job_, source_place(tables_));
@@ -188,29 +177,54 @@ void Scheduler::launch_new() {
     job_.tickets_per_claim = layout_.lanes;
     job_.first_ticket = handed_out_;
     job_.tickets = segment_photons_;
-    while (handed_out_ < segment_photons_ && parking_.bytes() < parking_limit_) {
+    while (handed_out_ < segment_photons_ && parking_.bytes() < parking_limit()) {
         launch(length_.rounds());
         handed_out_ = job_.first_ticket;
-        if (collector_->detection_rows() >= row_limit_) {
+        if (collector_->detection_rows() >= row_limit_ || stop_wanted()) {
             segment_photons_ = handed_out_;
         }
     }
+}
+
+/// The bytes of parked photons at which launching new ones pauses. More of them mean fewer changes of window, so they
+/// may borrow from what the field has not needed.
+std::uint64_t Scheduler::parking_limit() const {
+    const auto whole = layout_.plan.host_bytes;
+    const auto unused = whole - std::min(whole, result_.field.allocated_bytes());
+    return std::max(16 * mebibyte, std::min(whole / 16 + unused / 3, most_parked_bytes_));
+}
+
+bool Scheduler::stop_wanted() const {
+    return observer_.stop && observer_.stop();
+}
+
+void Scheduler::collect() {
+    statistics_.parked_photons += collector_->take(records_);
+    records_.clear();
+}
+
+void Scheduler::harvest(bool last) {
+    engine_.harvester().harvest(job_.window, job_.tally, result_.field, last);
+    deposited_ = 0;
 }
 
 void Scheduler::launch(std::uint32_t rounds) {
     const auto start = Clock::now();
     job_.rounds = rounds;
     job_.traced_photons = collector_->traced_photons();
-    const kernel::Status status = engine_.launch(job_);
+    engine_.launch(job_);
+    collect();
+    const kernel::Status status = engine_.wait();
     ++statistics_.launches;
     check_fault(status, scene_);
     job_.first_ticket += std::min(status.tickets_taken, job_.tickets - job_.first_ticket);
     in_flight_ = status.busy_workers > 0;
     length_.observe(rounds, seconds_since(start), job_.first_ticket < job_.tickets && status.blocked_workers == 0);
 
-    engine_.arena().drain([this](auto records) { statistics_.parked_photons += collector_->take(records); });
-    if (status.tally_nearly_full != 0) {
-        engine_.harvester().harvest(job_.window, job_.tally, result_.field, false);
+    engine_.arena().drain([this](std::span<const Word> records) { records_.assign(records.begin(), records.end()); });
+    deposited_ += status.deposited;
+    if (deposited_ > most_deposited) {
+        harvest(false);
     }
     if (observer_.progress) {
         observer_.progress(result_.photons + std::max(handed_out_, job_.resuming != 0 ? 0 : job_.first_ticket));

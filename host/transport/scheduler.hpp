@@ -28,6 +28,10 @@ private:
     void resume_waiting();
     void launch_new();
     void launch(std::uint32_t rounds);
+    [[nodiscard]] bool stop_wanted() const;
+    void collect();
+    void harvest(bool last);
+    [[nodiscard]] std::uint64_t parking_limit() const;
 
     Engine& engine_;
     const Scene& scene_;
@@ -36,7 +40,7 @@ private:
     Parking parking_;
     LaunchLength length_;
     kernel::Job job_;
-    std::uint64_t parking_limit_;
+    std::uint64_t most_parked_bytes_;
     std::uint64_t row_limit_;
     Statistics statistics_;
 
@@ -46,6 +50,8 @@ private:
     std::optional<Collector> collector_;
     kernel::Word segment_photons_ = 0;
     kernel::Word handed_out_ = 0;
+    std::vector<kernel::Word> records_;  ///< of the last launch, to be collected while the next one runs
+    std::uint64_t deposited_ = 0;        ///< since the last harvest
     bool in_flight_ = false;
 };
 

@@ -14,19 +14,23 @@ namespace {
 /// Far above what rounding in 32-bit floats leaves, and far below any real loss.
 constexpr double ledger_tolerance = 1e-4;
 
+constexpr std::uint64_t most_rows_held = 1U << 18;
+
 /// Photons 0 to k, where k is the last of the wanted detections. A range that goes past k is dropped and run again
 /// up to k, so each range aims at half of the detections still missing.
 Result run_until_detected(Scheduler& scheduler, const Scene& scene, std::uint64_t wanted, const Observer& observer) {
     Result total;
-    std::uint64_t done = 0;
-    Observer inner;
+    Observer inner{.stop = observer.stop};
     if (observer.progress) {
-        inner.progress = [&](std::uint64_t in_range) { observer.progress(done + in_range); };
+        inner.progress = [&](std::uint64_t in_range) { observer.progress(total.photons + in_range); };
     }
-    while (done < scene.photons && total.detections.rows() < wanted) {
-        const std::uint64_t missing = wanted - total.detections.rows();
-        const double photons_each = static_cast<double>(done + 1) / static_cast<double>(total.detections.rows() + 1);
-        const double aim = std::max(photons_each * static_cast<double>(std::max(missing / 2, wanted / 32)), 1024.0);
+    std::uint64_t found = 0;
+    do {
+        const std::uint64_t done = total.photons;
+        const std::uint64_t missing = wanted - found;
+        const double photons_each = static_cast<double>(done + 1) / static_cast<double>(found + 1);
+        const auto rows = std::min(std::max(missing / 2, wanted / 32), most_rows_held);
+        const double aim = std::max(photons_each * static_cast<double>(rows), 1024.0);
         const auto count = static_cast<std::uint64_t>(std::min(aim, static_cast<double>(scene.photons - done)));
         Result part = scheduler.run({done, count}, inner);
         if (part.detections.rows() >= missing) {
@@ -34,13 +38,13 @@ Result run_until_detected(Scheduler& scheduler, const Scene& scene, std::uint64_
             part = {};
             part = scheduler.run({done, end - done}, inner);
         }
+        found += part.detections.rows();
+        if (observer.detections) {
+            observer.detections(std::exchange(part.detections, {.columns = part.detections.columns}));
+        }
         total.add(std::move(part));
         total.trajectories.truncate(scene.recording.trajectory_points);
-        done = total.photons;
-    }
-    if (observer.detections) {
-        observer.detections(std::exchange(total.detections, {.columns = total.detections.columns}));
-    }
+    } while (total.photons < scene.photons && found < wanted && !(observer.stop && observer.stop()));
     return total;
 }
 
@@ -130,8 +134,9 @@ Outcome Simulator::run(const Scene& scene, const Observer& observer) {
     if (!wanted || !scene.detects()) {
         return run_range(scene, {0, scene.photons}, observer);
     }
+    const auto once = without_repeats(observer);
     return state_->run(scene, scene.photons,
-                       [&](Scheduler& scheduler) { return run_until_detected(scheduler, scene, *wanted, observer); });
+                       [&](Scheduler& scheduler) { return run_until_detected(scheduler, scene, *wanted, once); });
 }
 
 Outcome simulate(Context& context, const Scene& scene, const Tuning& tuning, const Observer& observer) {

@@ -23,9 +23,9 @@ struct PhotonRange {
 
 /// Choices that change how the work is done. Only on a GPU can `lanes` and `portable` change the result.
 struct Tuning {
-    double launch_seconds = 0.05;
+    double launch_seconds = 0.08;
     std::optional<std::uint32_t> lanes;  ///< photons per work-item: 1, 4, 8 or 16
-    bool portable = false;               ///< standard OpenCL C only, without the compiler's own instructions
+    bool portable = false;               ///< core OpenCL C 1.2 only: no 64-bit atomics, no compiler's own instructions
 };
 
 struct SimulationPlan {
@@ -48,12 +48,15 @@ struct Outcome {
     Statistics statistics;
 };
 
-/// Either function may be empty, and either may throw to abandon the run.
+/// Each function may be empty, and each may throw to abandon the run.
 struct Observer {
     /// Called after each launch with the number of photons launched so far.
     std::function<void(std::uint64_t)> progress;
     /// Gets the detected photons' rows in photon order, a bounded batch at a time; the result then holds none.
     std::function<void(const PhotonTable&)> detections;
+    /// Asked between launches. While it says yes, no photon is launched; once those in flight have ended, the run
+    /// returns the exact result of the first Result::photons of its range.
+    std::function<bool()> stop;
 };
 
 /// The source types that a kernel folder has.

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 Scene = dict[str, Any]
-Sized = tuple[list[str], int]  # with the bytes of the volume plus 8 for each output value
+Sized = tuple[list[str], int, int]  # with the numbers of voxels and of output values
 
 PLANE = {"Pos": [10, 10, 0], "Param1": [40, 0, 0, 4], "Param2": [0, 40, 0, 4]}
 SOURCES: dict[str, Scene] = {
@@ -68,8 +68,8 @@ def engine() -> dict[str, list[str]]:
 
 def chunked() -> dict[str, Sized]:
     return {
-        "colin27, 10 gates": (["-Q", "colin27", "-j", '{"Forward": {"Dt": 5e-10}}'], 181 * 217 * 181 * (1 + 80)),
-        "--dim 512": (["--dim", "512"], 512**3 * (1 + 8)),
+        "colin27, 10 gates": (["-Q", "colin27", "-j", '{"Forward": {"Dt": 5e-10}}'], 181 * 217 * 181, 181 * 217 * 1810),
+        "--dim 512": (["--dim", "512"], 512**3, 512**3),
     }
 
 

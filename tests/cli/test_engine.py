@@ -35,6 +35,7 @@ def test_neither_doubles_nor_64_bit_atomics_are_needed(run, tmp_path):
     missing = ["double", "atom_add", "atom_inc", "atom_sub", "atom_xchg", "atom_cmpxchg", "atom_max", "atom_or"]
     first = kernels / "lanes" / "types.cl"
     lines = [f"#undef {name}\n#define {name} this device has no {name}\n" for name in missing]
+    lines.append("#undef WIDE_ATOMICS\n#define WIDE_ATOMICS 0\n")
     first.write_text("#pragma OPENCL EXTENSION cl_khr_fp64 : disable\n" + "".join(lines) + first.read_text())
     run(*SMALL, "-s", "usual")
     run(*SMALL, "-s", "poor", "--kernel-dir", kernels)

@@ -207,3 +207,14 @@ TEST_CASE("Streamed rows come in order and in bounded batches") {
     CHECK(std::ranges::is_sorted(streamed.photons));
     CHECK(streamed == result_of(scene).detections);
 }
+
+TEST_CASE("A run that is asked to stop returns the exact result of its first photons") {
+    Scene scene = SceneMaker(7).labelled();
+    scene.photons = 1'000'000'000;
+    bool started = false;
+    const Observer observer{.progress = [&](std::uint64_t) { started = true; }, .stop = [&] { return started; }};
+    const Result stopped = simulate(shared_context(), scene, {}, observer).result;
+    REQUIRE((stopped.photons > 0 && stopped.photons < scene.photons));
+    scene.photons = stopped.photons;
+    CHECK(stopped == result_of(scene));
+}
