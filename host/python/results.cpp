@@ -115,6 +115,13 @@ nb::dict statistics_dict(const Scene& scene, const Outcome& outcome) {
     dict["quantity"] = provenance.quantity;
     dict["unit"] = provenance.unit;
     dict["energymedia"] = doubles(result.medium_energies());
+    if (const auto power = scene.recording.power) {
+        auto watts = absorbed_shares(scene, result);
+        watts.insert(watts.begin(), 0);
+        std::ranges::transform(watts, watts.begin(), [&](double share) { return share * *power; });
+        dict["power"] = *power;
+        dict["powermedia"] = doubles(std::move(watts));
+    }
     dict["ledger"] = ledger_dict(energy);
     dict["savedetflag"] = scene.recording.fields;
     dict["srcnum"] = scene.source.pattern_count;

@@ -178,7 +178,17 @@ private:
         return count;
     }
 
+    /// Draft 2 has only numbers in typed arrays, but MCX writes texts there too.
+    Json text_array() {
+        Json items = Json::array();
+        read_items(']', [&] { items.push_back(text(length())); });
+        return items;
+    }
+
     Json typed_array(int depth, bool as_binary) {
+        if (accept('S')) {
+            return text_array();
+        }
         const NumberType& type = type_of(next_marker());
         if (!accept('#')) {
             fail("a typed array needs a count");

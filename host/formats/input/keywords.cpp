@@ -144,6 +144,7 @@ std::string in_keywords(std::string message) {
                                                         {"Domain.Dim", "vol"},
                                                         {"Domain has", "vol has"},
                                                         {"-P:", "shapes:"},
+                                                        {"-P, line", "shapes, line"},
                                                         {"T0", "tstart"},
                                                         {"T1", "tend"},
                                                         {"SrcNum", "srcnum"},

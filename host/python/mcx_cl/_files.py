@@ -13,6 +13,7 @@ from . import _core
 from ._photons import name_detections, name_trajectories, unpack_detectors
 
 Content = dict[str, Any]
+_Block = tuple[Content, NDArray[np.float32], NDArray[np.uint8]]
 
 _TEXT_JDATA = (".jnii", ".jdat", ".jdt")
 _BINARY_JDATA = (".bnii", ".jdb")
@@ -101,7 +102,7 @@ def _load_jdata(file: Path, binary: bool) -> Content:
     header = {**origin, **tree["NIFTIHeader"]}
     if values.dtype.kind != "f":
         return {"vol": values, "header": header}
-    if values.ndim >= 5 and "NIIFormat" in header and "Created by MCX" in str(origin.get("Comment")):
+    if values.ndim >= 5 and "Created by MCX" in str(origin.get("Comment")):
         # The peers store the pattern fastest, against the shape that they declare.
         stored = values.reshape((values.shape[4], *values.shape[:4], *values.shape[5:]), order="F")
         values = np.moveaxis(stored, 0, 4)
@@ -128,7 +129,7 @@ def _load_photon_table(file: Path) -> Content:
     """Files that were joined end to end count as one."""
     is_trajectories = file.suffix.lower() == ".mct"
     rest = np.fromfile(file, np.uint8)
-    blocks = []
+    blocks: list[_Block] = []
     while len(rest) > 0 or not blocks:
         block, rest = _take_block(rest, is_trajectories)
         blocks.append(block)
@@ -149,9 +150,7 @@ def _load_photon_table(file: Path) -> Content:
     return {**content, "seeds": np.concatenate(seeds).T} if header["SeedByte"] > 0 else content
 
 
-def _take_block(
-    content: NDArray[np.uint8], is_trajectories: bool
-) -> tuple[tuple[Content, NDArray[np.float32], NDArray[np.uint8]], NDArray[np.uint8]]:
+def _take_block(content: NDArray[np.uint8], is_trajectories: bool) -> tuple[_Block, NDArray[np.uint8]]:
     """The first header with its rows and seeds, and what follows them."""
     start = _PHOTON_HEADER.itemsize
     if len(content) < start or content[:8].tobytes() != b"MCXH\x01\0\0\0":

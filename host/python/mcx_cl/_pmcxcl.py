@@ -8,7 +8,7 @@ import numpy as np
 from . import _core
 from ._devices import gpuinfo
 from ._photons import name_detections, name_trajectories
-from ._simulator import Progress, Result, Settings, merged, run
+from ._simulator import Progress, Result, Settings, effective, merged, run
 
 
 def version() -> str:
@@ -37,7 +37,7 @@ def mcxlab(cfg: Settings | str, /, *, progress: Progress | None = None) -> Resul
         if cfg not in ("gpuinfo", "version"):
             raise ValueError(f"cfg is {cfg!r}, but must be a dict of settings, 'gpuinfo' or 'version'")
         return gpuinfo() if cfg == "gpuinfo" else version()
-    settings = merged(cfg, {})
+    settings = effective(merged(cfg, {}))
     if "tstep" not in settings and "tend" in settings:
         settings["tstep"] = _window(settings)
     result = run(settings, progress=progress)

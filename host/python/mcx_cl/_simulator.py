@@ -1,6 +1,7 @@
 """Runs, on a device that stays open."""
 
 import atexit
+import copy
 import ctypes
 import os
 import sys
@@ -31,18 +32,21 @@ _DEVICE_FLAGS = {
 
 
 def merged(cfg: Settings | None, more: Settings) -> dict[str, Any]:
-    """A value of None takes a key away, and keys that begin with _ are the user's own."""
     if cfg is not None and not isinstance(cfg, Mapping):
         raise ValueError(f"cfg is of type {type(cfg).__name__}, but must be a dict of settings")
-    both = {**(cfg or {}), **more}
-    return {key: value for key, value in both.items() if value is not None and not str(key).startswith("_")}
+    return {**(cfg or {}), **more}
+
+
+def effective(settings: Settings) -> dict[str, Any]:
+    """A value of None takes a key away, and keys that begin with _ are the user's own."""
+    return {key: value for key, value in settings.items() if value is not None and not str(key).startswith("_")}
 
 
 def _device_flags(settings: Settings) -> dict[str, tuple[str, str]]:
     def text(key: str) -> str:
-        # As a text, 10 would be a mask.
-        is_number = key == "gpuid" and not isinstance(settings[key], str)
-        return f"{settings[key]}e0" if is_number and str(settings[key]).isdigit() else str(settings[key])
+        word = str(settings[key])
+        would_be_mask = key == "gpuid" and not isinstance(settings[key], str) and set(word) <= {"0", "1"}
+        return f"{word}.0" if would_be_mask else word
 
     return {flag: (key, text(key)) for key, flag in _DEVICE_FLAGS.items() if key in settings}
 
@@ -78,20 +82,16 @@ class Simulator:
         self._volume: NDArray[Any] | None = None
         self._prepared_volume: NDArray[Any] | None = None
         _simulators.add(self)
-        if cfg or settings:
-            self.update(cfg, **settings)
+        if changes := merged(cfg, settings):
+            self._update(changes)
 
     def update(self, cfg: Settings | None = None, /, **changes: Any) -> None:
         """Changes settings for all later runs. If any is bad, none is changed."""
-        with self._turn():
-            changes = {**merged(cfg, {}), **changes}
-            settings = merged(self._settings, changes)
-            self._prepare(settings, "vol" in changes, stacklevel=3)
-            self._settings, self._volume = settings, self._prepared_volume
+        self._update(merged(cfg, changes))
 
     def run(self, cfg: Settings | None = None, /, *, progress: Progress | None = None, **changes: Any) -> Result:
         """Simulates, with changes that hold for this run alone. `progress(launched, total)` may raise to stop it."""
-        return self._run({**merged(cfg, {}), **changes}, progress)
+        return self._run(merged(cfg, changes), progress)
 
     def close(self) -> None:
         """Frees the device and its memory. A later run opens it again."""
@@ -115,20 +115,28 @@ class Simulator:
             finally:
                 self._busy = False
 
+    def _update(self, changes: Settings) -> None:
+        with self._turn():
+            settings = effective({**self._settings, **changes})
+            self._prepare(settings, "vol" in changes)
+            # Copies, so that later edits of the caller's lists do not reach in.
+            self._settings = {key: copy.deepcopy(value) for key, value in settings.items() if key != "vol"}
+            self._volume = self._prepared_volume
+
     def _run(self, changes: Settings, progress: Progress | None) -> Result:
         if progress is not None and not callable(progress):
             raise ValueError(
                 f"progress is {progress!r}, but must be a function of the photons launched and their total"
             )
         with self._turn():
-            settings = merged(self._settings, changes)
-            session = self._prepare(settings, "vol" in changes, stacklevel=4)
+            settings = effective({**self._settings, **changes})
+            session = self._prepare(settings, "vol" in changes)
             result = session.run(progress or (_print_progress if session.shows_progress() else None))
             if settings.get("dumpmask"):
                 result["vol"] = session.marked_labels()
             return result
 
-    def _prepare(self, settings: Settings, gives_volume: bool, stacklevel: int) -> _core.Session:
+    def _prepare(self, settings: Settings, gives_volume: bool) -> _core.Session:
         claim_driver()
         flags = _device_flags(settings)
         if self._session is None or flags != self._flags:
@@ -144,7 +152,7 @@ class Simulator:
         notes = self._session.prepare(rest, volume, may_differ, pattern)
         self._prepared_volume = volume
         for note in notes:
-            warnings.warn(note, stacklevel=stacklevel)
+            warnings.warn(note, stacklevel=4)
         return self._session
 
     def _abandon_after_fork(self) -> None:

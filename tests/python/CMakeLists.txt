@@ -1,0 +1,3 @@
+if(MCXCL_PYTHON)
+    add_pytest_files(python)
+endif()
