@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
-project(mcx-cl VERSION 0.1.0 LANGUAGES C CXX)
+project(mcx-cl VERSION 0.1.0 DESCRIPTION "Monte Carlo simulation of light in voxels, on any OpenCL device"
+    LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -22,6 +23,7 @@ find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 
 add_subdirectories(host)
+include(cmake/install.cmake)
 if(BUILD_TESTING)
     enable_testing()
     add_subdirectory(tests)

@@ -25,10 +25,21 @@ program_needs=(
 )
 test_needs=(
     "catch2 header catch2/catch.hpp catch2/catch_all.hpp"
+    "ccache command ccache"
+    "file command file"
+    "git command git"
     "librandom123-dev header Random123/philox.h"
+    "libxxhash-dev header xxhash.h"
     "oclgrind command oclgrind"
+    "python3-dev python_header Python.h"
     "python3-venv module ensurepip"
+    "zsh command zsh"
 )
+# Only there can a .deb be made and tested.
+[[ ! -e /etc/debian_version ]] || test_needs+=("dpkg-dev command dpkg-shlibdeps")
+
+# With paths relative to the checkout, the tests that build a copy of it find its objects in the cache.
+export CCACHE_BASEDIR=$root
 
 is_macos() {
     [[ $OSTYPE == darwin* ]]
@@ -50,6 +61,10 @@ has_library() {
 
 has_module() {
     python3 -c "import $1" &>/dev/null
+}
+
+has_python_header() {
+    [[ -e $(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))' 2>/dev/null)/$1 ]]
 }
 
 # A GPU's driver counts only if there is a GPU: container images often carry one regardless.

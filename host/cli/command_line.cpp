@@ -7,6 +7,7 @@
 #include "commands.hpp"
 #include "device_flags.hpp"
 #include "input_text.hpp"
+#include "scene_text.hpp"
 #include "setting.hpp"
 
 namespace mcxcl {
@@ -43,6 +44,8 @@ constexpr auto program_flags = std::to_array<ProgramFlag>({
     {"Information", "L,listgpu", "", "List the devices"},
     {"Information", "I,printgpu", "", "List the devices, then simulate"},
     {"Information", "schema", "", "Print the JSON Schema of scene files"},
+    {"Information", "man", "", "Print the man page"},
+    {"Information", "completion", "SHELL", "Print the completion script for bash or zsh"},
     {"Information", "showkernel", level_argument, "Print the kernel files"},
     {"Refused", "N,net", "[NAME]", "mcx-cl opens no network connection"},
     {"Refused", "i,interactive", "", "mcx-cl has no prompts"},
@@ -63,6 +66,27 @@ constexpr auto program_flags = std::to_array<ProgramFlag>({
     {ignored_group, "reflectin", level_argument, "Obsolete"},
     {ignored_group, "faststep", level_argument, "Obsolete"},
 });
+
+constexpr std::string_view program_summary = "Monte Carlo simulation of light in voxels, on any OpenCL device";
+
+std::vector<std::string> flag_groups() {
+    return {"Scene", "Setting", "Output", "Device", "Information", ignored_group, "Refused"};
+}
+
+std::vector<std::string_view> choices_of(std::string_view long_name) {
+    if (long_name == "bench") {
+        return {benchmark_names.begin(), benchmark_names.end()};
+    }
+    std::vector<std::string_view> names;
+    for (const auto& flag : setting_flags()) {
+        if (flag.name == long_name && flag.setting->type == ValueType::choice) {
+            for (const auto& choice : flag.setting->choices) {
+                names.push_back(choice.name);
+            }
+        }
+    }
+    return names;
+}
 
 std::string argument_of(const Setting& setting) {
     switch (setting.type) {
@@ -92,7 +116,7 @@ std::string help_of(const SettingFlag& flag) {
 
 cxxopts::Options declare_flags() {
     constexpr std::size_t help_width = 120;
-    cxxopts::Options options("mcx-cl", "Monte Carlo simulation of light in voxels, on any OpenCL device.\n");
+    cxxopts::Options options("mcx-cl", fmt::format("{}.\n", program_summary));
     options.set_width(help_width).custom_help("[SCENE] [FLAG...]");
     for (const auto& flag : program_flags) {
         if (*flag.argument == '\0') {
@@ -174,12 +198,21 @@ CommandLine parse_command_line(std::span<const std::string> words) {
     return line;
 }
 
+std::vector<CommandHelp> describe_commands() {
+    CommandHelp simulation{"", std::string(program_summary), "[SCENE]", describe_flags(declare_flags(), flag_groups())};
+    for (auto& flag : simulation.flags) {
+        flag.choices = choices_of(std::string_view(flag.spellings.back()).substr(2));
+    }
+    auto commands = describe_subcommands();
+    commands.insert(commands.begin(), std::move(simulation));
+    return commands;
+}
+
 std::string help_text() {
     return fmt::format(
         "{}\nA flag outranks --json, and that the scene. A flag with [0...] and no value means 1.\n\n"
         "Other commands, each with its own --help:\n{}",
-        declare_flags().help({"Scene", "Setting", "Output", "Device", "Information", ignored_group, "Refused"}),
-        command_summaries());
+        declare_flags().help(flag_groups()), command_summaries());
 }
 
 }  // namespace mcxcl

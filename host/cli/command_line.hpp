@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "command_help.hpp"
 #include "context.hpp"
 #include "flag_forms.hpp"
 #include "invalid_value.hpp"
@@ -30,5 +31,8 @@ struct CommandLine {
 CommandLine parse_command_line(std::span<const std::string> words);
 
 std::string help_text();
+
+/// The simulation, then the subcommands.
+std::vector<CommandHelp> describe_commands();
 
 }  // namespace mcxcl

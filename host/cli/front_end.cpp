@@ -46,6 +46,10 @@ bool print_information(const CommandLine& line) {
         print_devices();
     } else if (line.has("schema")) {
         write_scene_schema(std::cout);
+    } else if (line.has("man")) {
+        fmt::print("{}", man_page(describe_commands()));
+    } else if (const auto shell = line.value("completion")) {
+        fmt::print("{}", completion_script(*shell, describe_commands()));
     } else if (line.is_on("showkernel")) {
         print_kernels(find_kernel_directory(line.device.kernel_directory));
     } else if (line.value("lang") == "") {

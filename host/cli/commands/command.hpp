@@ -15,9 +15,11 @@ struct Command {
     std::string_view summary;
     void (*add_flags)(cxxopts::Options&);
     int (*run)(const cxxopts::ParseResult&);
+    std::string_view operand;  ///< what a word that is no flag stands for, if it may have one
 };
 
 extern const Command devices_command;
+extern const Command kernels_command;
 extern const Command fill_command;
 extern const Command squares_command;
 extern const Command heap_command;

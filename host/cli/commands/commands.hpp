@@ -1,4 +1,4 @@
-// The subcommands: mcx-cl devices, fill, squares, heap and selftest.
+// The subcommands: mcx-cl devices, kernels, fill, squares, heap and selftest.
 #pragma once
 
 #include <optional>
