@@ -1,9 +1,9 @@
 """pip install of a wheel and of a git URL. Each is built from a copy of the checkout, which is gone when it runs."""
 
+import os
 import shutil
 import sys
 import zipfile
-from pathlib import Path
 
 import pytest
 
@@ -28,12 +28,13 @@ def source(pytestconfig, tmp_path):
 
 @pytest.fixture
 def pip(shell, tmp_path):
-    """Builds in a folder named as the checkout's is, where ccache has most objects already."""
+    """Builds with the checkout's compiler and folder names, for which ccache has most objects already."""
 
-    def call(python, *words):
+    def call(*words):
         cache = {"CMAKE_CXX_COMPILER_LAUNCHER": "ccache"} if shutil.which("ccache") else {}
         variables = {"TMPDIR": tmp_path, "CCACHE_BASEDIR": tmp_path, "SKBUILD_BUILD_DIR": "build", **cache}
-        shell(python, "-m", "pip", "--disable-pip-version-check", *words, cwd=tmp_path, **variables)
+        variables["CXX"] = os.environ.get("CXX", "c++")
+        shell(sys.executable, "-m", "pip", "--disable-pip-version-check", *words, cwd=tmp_path, **variables)
 
     return call
 
@@ -43,7 +44,7 @@ def install_and_run(source, pip, shell, check_installed_command, tmp_path):
     def check(requirement):
         prefix = tmp_path / "environment"
         shell(sys.executable, "-m", "venv", "--without-pip", prefix, cwd=tmp_path)
-        pip(sys.executable, "--python", prefix / "bin/python", "install", "--no-compile", requirement)
+        pip("--python", prefix / "bin/python", "install", "--no-compile", requirement)
         shutil.rmtree(source)
         check_installed_command(prefix)
         shell(prefix / "bin/python", "-c", SCRIPT, cwd=tmp_path)
@@ -52,11 +53,7 @@ def install_and_run(source, pip, shell, check_installed_command, tmp_path):
 
 
 def test_a_wheel_gives_the_module_and_the_command(source, pip, install_and_run, tmp_path):
-    # With nanobind at the same relative path as in the checkout, the module's own objects are cached too.
-    (source / "build").mkdir()
-    (source / "build/venv").symlink_to(sys.prefix)
-    python = source / "build/venv" / Path(sys.executable).relative_to(sys.prefix)
-    pip(python, "wheel", "--no-deps", "--no-build-isolation", source)
+    pip("wheel", "--no-deps", source)
     (wheel,) = tmp_path.glob("mcx_cl-*.whl")
     assert {"mcx_cl/py.typed", "mcx_cl/_core.pyi"} <= set(zipfile.ZipFile(wheel).namelist())
     install_and_run(wheel)
