@@ -20,8 +20,8 @@ INLINE void follow_varying_scattering(const World* world, Packet* packet, Mask m
 }
 
 // Lets the photons that have just crossed a face move on, unless their new voxel calls for a rare event.
-INLINE void look_into_voxel(const World* world, Packet* packet, Uint label, Mask crossed) {
-    Mask plain = crossed && label == packet->label;
+INLINE void look_into_voxel(const World* world, Packet* packet, Uint entry, Mask crossed) {
+    Mask plain = crossed && LABEL_OF(entry) == packet->label;
     const Mask in_tissue = packet->label != 0;
     if (ROULETTE) {
         plain = plain && fabs(packet->weight) >= world->job.roulette_weight;
@@ -38,7 +38,20 @@ INLINE void look_into_voxel(const World* world, Packet* packet, Uint label, Mask
 #if VARYING_MUS || (VARYING_G && SIMILARITY)
     follow_varying_scattering(world, packet, plain && in_tissue);
 #endif
+#if CLEARANCES
+    packet->clearance = plain ? CLEARANCE_OF(entry) : crossed ? 0 : packet->clearance;
+#endif
     packet->state = plain ? MOVING : crossed ? CROSSED : packet->state;
+}
+
+// A voxel's entry in the array of labels, or one that will do if the photon knows what it would find.
+INLINE Uint entry_ahead(const World* world, const Packet* packet, Uint voxel) {
+#if CLEARANCES
+    return packet->clearance == 0 ? world->labels[voxel]
+                                  : packet->label + ((MOST_CLEARANCE + 1 - packet->clearance) << 4);
+#else
+    return gather_label(world->labels, voxel);
+#endif
 }
 
 INLINE void cross_face(const World* world, Packet* packet) {
@@ -56,7 +69,7 @@ INLINE void cross_face(const World* world, Packet* packet) {
     const Int step = along_x ? step_x : along_y ? step_y : step_z;
     const Uint next_voxel = mask ? packet->voxel + uint_from_bits(step) : packet->voxel;
     // Asked for now, so that the wait for it overlaps the deposit.
-    const Uint next_label = gather_label(world->labels, next_voxel);
+    const Uint next_entry = entry_ahead(world, packet, next_voxel);
 
     absorb(world, packet, face, mask);
 
@@ -68,5 +81,5 @@ INLINE void cross_face(const World* world, Packet* packet) {
 #if TALLY_LENGTH
     packet->entry_weight = mask ? packet->weight : packet->entry_weight;
 #endif
-    look_into_voxel(world, packet, next_label, mask);
+    look_into_voxel(world, packet, next_entry, mask);
 }

@@ -2,7 +2,7 @@
 // pass usually ends a photon and starts the next, and so that a GPU's lanes meet again after each step.
 
 INLINE bool at_window_edge(const World* world, const Photon* photon) {
-    return world->job.chunked && world->labels[photon->voxel] == BORDER_LABEL &&
+    return world->job.chunked && stored_label(world, photon) == BORDER_LABEL &&
            !window_reaches_face(world, crossed_face(world, photon));
 }
 

@@ -18,6 +18,9 @@ INLINE void open_leg(Photon* photon, float length, uint first_cell) {
     photon->leg_end = photon->visit_start + length;
     photon->journey.leg_weight = photon->weight;
     photon->first_cell = first_cell;
+#if CLEARANCES
+    photon->clearance = 0;
+#endif
 #if VARYING_MUA
     photon->leg_depth = 0.0f;
 #endif
@@ -44,7 +47,7 @@ INLINE bool survives_roulette(Desk* desk, Photon* photon) {
 
 INLINE void begin_leg(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {
     if (world->job.chunked &&
-        (world->labels[photon->voxel] == BORDER_LABEL || !window_has_gate(world, photon->journey.gate))) {
+        (stored_label(world, photon) == BORDER_LABEL || !window_has_gate(world, photon->journey.gate))) {
         send_away(photon, slot, voxel_coordinates(world, photon->voxel));
         return;
     }

@@ -42,6 +42,12 @@ enum {
 #define SIMILARITY_FIELDS(FIELD)
 #endif
 
+#if CLEARANCES
+#define CLEARANCE_FIELDS(FIELD) FIELD(uint, clearance)
+#else
+#define CLEARANCE_FIELDS(FIELD)
+#endif
+
 #if VARYING_MUA
 #define VARYING_FIELDS(FIELD) FIELD(float, leg_depth)
 #else
@@ -68,7 +74,8 @@ enum {
     FIELD(float, weight)      /* at the start of the visit */                                      \
     FIELD(float, leg_absorbed)                                                                     \
     FIELD(float, mua) FIELD(float, free_path) FIELD(float, g) FIELD(float, n)                      \
-    LENGTH_FIELDS(FIELD) COUNT_FIELDS(FIELD) SIMILARITY_FIELDS(FIELD) VARYING_FIELDS(FIELD) PATTERN_FIELDS(FIELD)
+    LENGTH_FIELDS(FIELD) COUNT_FIELDS(FIELD) SIMILARITY_FIELDS(FIELD) VARYING_FIELDS(FIELD)               \
+    PATTERN_FIELDS(FIELD) CLEARANCE_FIELDS(FIELD)
 // clang-format on
 
 #define WIDE_FIELD(type, name) WIDE(type) name;

@@ -1,9 +1,5 @@
 // What a work-item sees of the scene, and the accounts that it keeps.
 
-// Labels that name no medium.
-#define BORDER_LABEL ((Label)-1)
-#define MIXED_LABEL ((Label)-2)
-
 // Stands for an endless length without making infinities.
 #define FAR 1e30f
 
@@ -80,9 +76,13 @@ INLINE Optics optics_at(const World* world, uint label, uint voxel) {
     return optics;
 }
 
+INLINE uint stored_label(const World* world, const Photon* photon) {
+    return LABEL_OF(world->labels[photon->voxel]);
+}
+
 // The label that a photon finds on entering a voxel of the window.
 INLINE uint label_on_entry(const World* world, Photon* photon) {
-    const uint label = world->labels[photon->voxel];
+    const uint label = stored_label(world, photon);
     if (MIXTURES && label == MIXED_LABEL) {
         const MixedVoxel mixed = world->mixtures[photon->voxel];
         return draw_index(&photon->random, 32767) < mixed.share ? mixed.other : mixed.label;

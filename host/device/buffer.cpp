@@ -35,8 +35,14 @@ void check_range(const Buffer::Handles& buffer, std::uint64_t offset, std::uint6
 
 cl_int enqueue_zeros(const Buffer::Handles& buffer) {
     const auto& queue = buffer.owner.queue;
-    return buffer.bytes % sizeof(cl_uint) == 0 ? queue.enqueueFillBuffer(buffer.memory, cl_uint{0}, 0, buffer.bytes)
-                                               : queue.enqueueFillBuffer(buffer.memory, cl_uchar{0}, 0, buffer.bytes);
+    cl_int status = CL_SUCCESS;
+    // In pieces, so that no driver has to count 2^32 elements in one command.
+    for (std::uint64_t offset = 0; offset < buffer.bytes && status == CL_SUCCESS; offset += gibibyte) {
+        const auto size = std::min(gibibyte, buffer.bytes - offset);
+        status = size % sizeof(cl_uint) == 0 ? queue.enqueueFillBuffer(buffer.memory, cl_uint{0}, offset, size)
+                                             : queue.enqueueFillBuffer(buffer.memory, cl_uchar{0}, offset, size);
+    }
+    return status;
 }
 
 void allocate(Buffer::Handles& buffer, std::string_view purpose) {

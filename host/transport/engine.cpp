@@ -36,7 +36,7 @@ Engine::Engine(Context& context, const Scene& scene, const DeviceScene& tables, 
                const ProgramSource& source)
     : kernel_(context, source, "transport"),
       work_size_{layout.plan.threads, std::gcd(layout.group_size, std::bit_floor(kernel_.max_group_size()))},
-      voxels_(context, scene, layout.window),
+      voxels_(context, source, scene, layout.window),
       media_(table_buffer(context, "the media", tables.media)),
       phase_table_(table_buffer(context, "the phase function", tables.phase_table)),
       emitters_(table_buffer(context, "the sources", tables.emitters)),
@@ -93,10 +93,6 @@ void Engine::load_voxels(const Scene& scene, const kernel::Window& window) {
         voxels_.load(scene, window);
         loaded_origin_ = origin;
     }
-}
-
-void Engine::fill_inbox(std::span<const kernel::Word> slots) {
-    inbox_.write(slots);
 }
 
 void Engine::launch(const kernel::Job& job) {

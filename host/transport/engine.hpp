@@ -27,12 +27,12 @@ public:
     /// Puts the window's voxels on the device, unless they are there.
     void load_voxels(const Scene& scene, const kernel::Window& window);
     void forget_voxels() { loaded_origin_.reset(); }
-    void fill_inbox(std::span<const kernel::Word> slots);
 
     /// Starts a launch; wait() ends it.
     void launch(const kernel::Job& job);
     kernel::Status wait();
 
+    [[nodiscard]] Buffer& inbox() { return inbox_; }
     [[nodiscard]] Arena& arena() { return arena_; }
     [[nodiscard]] Harvester& harvester() { return harvester_; }
     /// Adds the work-items' accounts to the result and clears them. No photon may be in flight.

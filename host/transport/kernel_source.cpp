@@ -12,6 +12,8 @@ namespace mcxcl {
 
 namespace {
 
+constexpr std::size_t reserved_labels = 2;
+
 bool has_negative_weights(const Source& source) {
     const auto negative = [](float value) { return value < 0; };
     // Fringes whose depth of modulation passes 1 swing below zero.
@@ -92,7 +94,7 @@ std::uint32_t lane_count(const Device& device, const Tuning& tuning) {
 }
 
 std::uint32_t label_bytes(const Scene& scene) {
-    const std::size_t values = scene.media.size() + 2;
+    const std::size_t values = scene.media.size() + reserved_labels;
     if (values <= 1U << 8) {
         return 1;
     }
@@ -103,6 +105,7 @@ ProgramSource transport_source(const Context& context, const Scene& scene, const
     const auto lanes = lane_count(context.device(), tuning);
     auto features = scene_features(scene);
     features.merge(device_features(context.device(), tuning, lanes));
+    features["CLEARANCES"] = lanes == 1 && scene.media.size() + reserved_labels <= 1U << 4;
     // Left alone, NVIDIA's compiler spends registers on rare events, and too few work-items run to hide the deposits.
     ProgramSource source{.switches = {features.begin(), features.end()}, .most_registers = 72};
     source.switches["LANES"] = lanes;
@@ -122,6 +125,7 @@ ProgramSource transport_source(const Context& context, const Scene& scene, const
                     "transport/shared.h",
                     "tally/tally.cl",
                     "tally/harvest.cl",
+                    "transport/clearance.cl",
                     "transport/photon.cl",
                     "transport/world.cl",
                     "transport/flight.cl",

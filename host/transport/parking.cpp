@@ -4,12 +4,17 @@
 #include <cstddef>
 #include <cstring>
 
+#include "host_memory.hpp"
+#include "sizes.hpp"
+
 namespace mcxcl {
 
 using kernel::Place;
 using kernel::Word;
 
 namespace {
+
+constexpr std::size_t block_bytes = 8 * mebibyte;
 
 constexpr std::array spatial_axes{&Place::x, &Place::y, &Place::z};
 constexpr std::array all_axes{&Place::gate, &Place::z, &Place::y, &Place::x};
@@ -55,9 +60,25 @@ void Parking::add(std::span<const Word> slot) {
     Key key{};
     std::ranges::transform(all_axes, key.begin(),
                            [&](auto axis) { return place.*axis - place.*axis % bin_size_.*axis; });
-    auto& bin = bins_[key];
-    bin.insert(bin.end(), slot.begin(), slot.end());
-    words_ += slot.size();
+    if (free_.empty()) {
+        add_spaces();
+    }
+    std::ranges::copy(slot, free_.back());
+    bins_[key].push_back(free_.back());
+    free_.pop_back();
+    ++waiting_;
+}
+
+void Parking::add_spaces() {
+    const std::size_t spaces = divide_up(block_bytes, slot_words_ * sizeof(Word));
+    require_host_memory(2 * block_bytes, "the photons that wait for their chunk");
+    auto& block = blocks_.emplace_back();
+    block.reserve(spaces * slot_words_);
+    prefer_huge_pages({reinterpret_cast<std::byte*>(block.data()), block_bytes});
+    block.resize(spaces * slot_words_);
+    for (std::size_t space = spaces; space > 0; --space) {
+        free_.push_back(&block[(space - 1) * slot_words_]);
+    }
 }
 
 Place Parking::busiest_window() const {
@@ -73,24 +94,31 @@ Place Parking::busiest_window() const {
     return window_around(centre, window_size_, grid_);
 }
 
-std::vector<Word> Parking::take(Place origin) {
-    std::vector<Word> taken;
+std::vector<Parking::Space> Parking::call_up(Place origin) {
+    const auto outside = [&](const Word* slot) {
+        return !boxes_meet(origin, window_size_, place_of(slot), {1, 1, 1, 1});
+    };
+    std::vector<Space> called;
     for (auto bin = bins_.begin(); bin != bins_.end();) {
         if (!boxes_meet(origin, window_size_, bin_origin(bin->first), bin_size_)) {
             ++bin;
             continue;
         }
-        std::vector<Word> kept;
-        for (std::size_t start = 0; start < bin->second.size(); start += slot_words_) {
-            const Word* slot = &bin->second[start];
-            auto& target = boxes_meet(origin, window_size_, place_of(slot), {1, 1, 1, 1}) ? taken : kept;
-            target.insert(target.end(), slot, slot + slot_words_);
-        }
-        bin->second = std::move(kept);
+        const auto inside = std::ranges::partition(bin->second, outside);
+        called.insert(called.end(), inside.begin(), inside.end());
+        bin->second.erase(inside.begin(), inside.end());
         bin = bin->second.empty() ? bins_.erase(bin) : std::next(bin);
     }
-    words_ -= taken.size();
-    return taken;
+    return called;
+}
+
+void Parking::release(std::span<const Space> spaces, std::span<std::byte> slots) {
+    const std::size_t slot_bytes = slot_words_ * sizeof(Word);
+    for (std::size_t index = 0; index < spaces.size(); ++index) {
+        std::memcpy(&slots[index * slot_bytes], spaces[index], slot_bytes);
+    }
+    free_.insert(free_.end(), spaces.begin(), spaces.end());
+    waiting_ -= spaces.size();
 }
 
 }  // namespace mcxcl

@@ -156,15 +156,15 @@ void Scheduler::show_window(Place origin) {
 }
 
 void Scheduler::resume_waiting() {
-    const auto slots = parking_.take(job_.window.origin);
-    const std::size_t slot_words = tables_.slot_bytes() / sizeof(Word);
+    const auto called = parking_.call_up(job_.window.origin);
     job_.resuming = 1;
     job_.tickets_per_claim = 1;
-    for (std::span rest(slots); !rest.empty();) {
-        const auto batch = rest.first(std::min<std::size_t>(rest.size(), layout_.inbox_photons * slot_words));
+    for (std::span rest(called); !rest.empty();) {
+        const auto batch = rest.first(std::min<std::size_t>(rest.size(), layout_.inbox_photons));
         rest = rest.subspan(batch.size());
-        engine_.fill_inbox(batch);
-        job_.tickets = batch.size() / slot_words;
+        engine_.inbox().overwrite(batch.size() * tables_.slot_bytes(),
+                                  [&](std::span<std::byte> slots) { parking_.release(batch, slots); });
+        job_.tickets = batch.size();
         for (job_.first_ticket = 0; job_.first_ticket < job_.tickets;) {
             // Short launches, so that work-items do not idle long after the inbox has run out.
             launch(divide_up(length_.rounds(), 16));
@@ -191,7 +191,7 @@ void Scheduler::launch_new() {
 std::uint64_t Scheduler::parking_limit() const {
     const auto whole = layout_.plan.host_bytes;
     const auto unused = whole - std::min(whole, result_.field.allocated_bytes());
-    return std::max(16 * mebibyte, std::min(whole / 16 + unused / 3, most_parked_bytes_));
+    return std::max(16 * mebibyte, std::min(whole / 8 + unused / 3, most_parked_bytes_));
 }
 
 bool Scheduler::stop_wanted() const {

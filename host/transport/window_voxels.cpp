@@ -67,14 +67,29 @@ Buffer optional_array(Context& context, std::string_view purpose, bool present, 
 
 }  // namespace
 
-WindowVoxels::WindowVoxels(Context& context, const Scene& scene, const kernel::Window& window)
+WindowVoxels::WindowVoxels(Context& context, const ProgramSource& source, const Scene& scene,
+                           const kernel::Window& window)
     : labels(context, "the labels", window.voxels, label_bytes(scene)),
       mua(optional_array<float>(context, "the voxels' mua", !scene.volume.mua.empty(), window)),
       mus(optional_array<float>(context, "the voxels' mus", !scene.volume.mus.empty(), window)),
       g(optional_array<float>(context, "the voxels' g", !scene.volume.g.empty(), window)),
       n(optional_array<float>(context, "the voxels' n", !scene.volume.n.empty(), window)),
       mixtures(
-          optional_array<kernel::MixedVoxel>(context, "the mixed voxels", !scene.volume.mixtures.empty(), window)) {}
+          optional_array<kernel::MixedVoxel>(context, "the mixed voxels", !scene.volume.mixtures.empty(), window)) {
+    if (source.switches.at("CLEARANCES") != 0) {
+        clearance_kernel_.emplace(context, source, "measure_clearance");
+    }
+}
+
+void WindowVoxels::measure_clearances(const kernel::Window& window) {
+    const auto group = std::min<std::uint64_t>(64, clearance_kernel_->max_group_size());
+    kernel::Word stride = 1;
+    for (const int length : {window.size.x + 2, window.size.y + 2, window.size.z + 2}) {
+        const kernel::Word lines = window.voxels / length;
+        clearance_kernel_->launch({divide_up(lines, group) * group, group}, labels, stride, length, lines);
+        stride *= length;
+    }
+}
 
 void WindowVoxels::load(const Scene& scene, const kernel::Window& window) {
     const Volume& volume = scene.volume;
@@ -87,6 +102,9 @@ void WindowVoxels::load(const Scene& scene, const kernel::Window& window) {
             break;
         default:
             fill_labels<std::uint32_t>(labels, volume, window);
+    }
+    if (clearance_kernel_) {
+        measure_clearances(window);
     }
     const auto fill_property = [&](Buffer& buffer, const std::vector<float>& values, double scale) {
         fill_window(buffer, volume.size, window, 0.0F,

@@ -1,7 +1,9 @@
 // The voxels of one window, on the device.
 #pragma once
 
-#include "buffer.hpp"
+#include <optional>
+
+#include "program.hpp"
 #include "scene.hpp"
 #include "shared.h"
 
@@ -10,11 +12,16 @@ namespace mcxcl {
 class WindowVoxels {
 public:
     /// Room for windows of the shape of `window`. An array that the scene lacks takes none.
-    WindowVoxels(Context& context, const Scene& scene, const kernel::Window& window);
+    WindowVoxels(Context& context, const ProgramSource& source, const Scene& scene, const kernel::Window& window);
 
     void load(const Scene& scene, const kernel::Window& window);
 
     Buffer labels, mua, mus, g, n, mixtures;
+
+private:
+    void measure_clearances(const kernel::Window& window);
+
+    std::optional<Kernel> clearance_kernel_;
 };
 
 }  // namespace mcxcl

@@ -80,7 +80,9 @@ TEST_CASE("Every parked photon comes back once, in a window that holds it") {
     std::vector<int> returns(3000);
     while (parking.bytes() > 0) {
         const auto origin = parking.busiest_window();
-        const auto slots = parking.take(origin);
+        const auto called = parking.call_up(origin);
+        std::vector<kernel::Word> slots(called.size() * words);
+        parking.release(called, std::as_writable_bytes(std::span(slots)));
         REQUIRE_FALSE(slots.empty());
         for (std::size_t start = 0; start < slots.size(); start += words) {
             const auto within = [&](std::size_t word, int first, int count) {

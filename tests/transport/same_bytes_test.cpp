@@ -100,7 +100,15 @@ TEST_CASE("Threads and launch lengths do not change the result") {
 }
 
 TEST_CASE("Lane widths do not change the result of the portable path") {
-    const Scene scene = SceneMaker(2).labelled();
+    // The second scene has wide uniform regions, in which a single lane skips looking at the labels.
+    Scene scene = SceneMaker(2).labelled();
+    if (GENERATE(false, true)) {
+        scene.volume = block_scene({50, 40, 45}, {}, 1).volume;
+        scene.gates.width = 1e-9;
+        for (std::size_t voxel = 0; voxel < byte_labels(scene).size(); voxel += 7919) {
+            byte_labels(scene)[voxel] = voxel % 4;
+        }
+    }
     const Result expected = result_of(scene, {.lanes = 1, .portable = true});
     CHECK(result_of(scene, {.lanes = 4, .portable = true}) == expected);
     if (shared_context().device().is_cpu) {
