@@ -39,12 +39,13 @@ INLINE void fail_launch(const World* world, Photon* photon) {
     photon->state = UNBORN;
     if (++photon->journey.failed_launches >= LAUNCH_ATTEMPTS) {
         atomic_max(&world->status->fault, (uint)FAULT_SOURCE_MISSES);
+        atomic_max(&world->status->dark_emitter, photon->journey.emitter);
         photon->state = IDLE;
     }
 }
 
 INLINE void start_seeking(const World* world, Photon* photon, __global Slot* slot, const Ray* ray, Approach approach) {
-    const float3 size = convert_float3((int3)(world->job.grid.x, world->job.grid.y, world->job.grid.z));
+    const float3 size = convert_float3(grid_size(world));
     const float3 face = ray->direction > 0.0f ? 0.0f : size;
     const float3 reached = fma(ray->direction, approach.distance, ray->position);
     const float3 position = clamp(with_component(reached, approach.axis, component(face, approach.axis)), 0.0f, size);
@@ -76,11 +77,10 @@ INLINE void start_seeking(const World* world, Photon* photon, __global Slot* slo
 #define DRAWS_IN_A_ROW 16
 
 INLINE void launch(const World* world, Photon* photon, __global Slot* slot) {
-    const float3 size = convert_float3((int3)(world->job.grid.x, world->job.grid.y, world->job.grid.z));
+    const float3 size = convert_float3(grid_size(world));
 #pragma unroll 1
     for (int draw = 0; draw < DRAWS_IN_A_ROW && photon->state == UNBORN; ++draw) {
         const Random before = photon->random;
-        photon->journey.emitter = draw_index(&photon->random, world->job.emitter_count);
         const Ray ray = draw_ray(world, photon->journey.emitter, &photon->random);
         if (photon->random.value == before.value && photon->random.carry == before.carry) {
             // Nothing in this source is random, so another draw would fare no better.
@@ -95,6 +95,21 @@ INLINE void launch(const World* world, Photon* photon, __global Slot* slot) {
         } else {
             fail_launch(world, photon);
         }
+    }
+}
+
+// Across chunks a failed draw is far too slow to repeat LAUNCH_ATTEMPTS times for each photon. The host therefore
+// counts the failures of the emitters that have lit no tissue yet.
+INLINE void report_search(const World* world, const Photon* photon, bool found) {
+    const uint bit = 1U << photon->journey.emitter % 32;
+    if ((world->job.lit_emitters & bit) != 0) {
+        return;
+    }
+    if (found) {
+        atomic_or(&world->status->lit_emitters, bit);
+    } else {
+        atomic_inc(&world->status->dark_draws);
+        atomic_max(&world->status->dark_emitter, photon->journey.emitter);
     }
 }
 
@@ -122,6 +137,7 @@ INLINE void seek_tissue(const World* world, Desk* desk, Photon* photon, __global
         photon->state = MOVING;
         return;
     }
+    report_search(world, photon, label != BORDER_LABEL);
     if (label == BORDER_LABEL) {
         fail_launch(world, photon);
         return;

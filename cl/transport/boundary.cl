@@ -21,7 +21,7 @@ INLINE bool reflects(Photon* photon, int axis, float next_index) {
 }
 
 INLINE void wrap_around(const World* world, Photon* photon, __global Slot* slot) {
-    const int3 size = (int3)(world->job.grid.x, world->job.grid.y, world->job.grid.z);
+    const int3 size = grid_size(world);
     const int3 outside = voxel_coordinates(world, photon->voxel);
     photon->state = WRAPPED;
     move_to(world, photon, slot, outside < 0 ? size - 1 : outside >= size ? 0 : outside);

@@ -55,6 +55,8 @@ INLINE void take_next_photon(const World* world, Desk* desk, Photon* photon, __g
     photon->journey.number = desk->next_photon++;
     photon->journey.failed_launches = 0;
     photon->random = photon_random(job->seed, job->first_photon + photon->journey.number);
+    // Drawn once, so that a source which often misses does not hand its photons to the others.
+    photon->journey.emitter = draw_index(&photon->random, job->emitter_count);
     photon->state = UNBORN;
 }
 

@@ -103,6 +103,7 @@ typedef struct {
     Word blocked_workers;  // stopped early by a full arena
     Word deposited;        // no less than all that was added to the tallies, in units of 2^DEPOSITED_EXPONENT
     Word fault;
+    Word lit_emitters, dark_draws, dark_emitter;
 } Status;
 
 // The part of the grid and of the gates that is on the device. Its arrays have a border of one voxel.
@@ -156,6 +157,7 @@ typedef struct {
     Word first_ticket, tickets, tickets_per_claim, resuming;
     Word workers, rounds, passes, scatters_per_pass, crossings_per_pass;
     Word traced_photons;
+    Word lit_emitters;  // bit k: an emitter whose number is k modulo 32 is known to reach the tissue
 
     Place grid;  // the voxels along each axis, and the gates
     Window window;

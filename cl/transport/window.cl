@@ -1,6 +1,10 @@
 // Between the whole grid and the window that is on the device. A photon that leaves the window is parked as it is,
 // and nothing in its record shows that it was: that is why chunks do not change the result.
 
+INLINE int3 grid_size(const World* world) {
+    return (int3)(world->job.grid.x, world->job.grid.y, world->job.grid.z);
+}
+
 INLINE int3 voxel_coordinates(const World* world, uint voxel) {
     const Window window = world->job.window;
     const uint z = voxel / window.plane;

@@ -33,14 +33,15 @@ void check_range(const Buffer::Handles& buffer, std::uint64_t offset, std::uint6
     }
 }
 
+/// By whole words, in pieces that are short for any driver's counters; odd bytes at the end are written instead.
 cl_int enqueue_zeros(const Buffer::Handles& buffer) {
+    static constexpr cl_uint zero = 0;
     const auto& queue = buffer.owner.queue;
-    cl_int status = CL_SUCCESS;
-    // In pieces, so that no driver has to count 2^32 elements in one command.
-    for (std::uint64_t offset = 0; offset < buffer.bytes && status == CL_SUCCESS; offset += gibibyte) {
-        const auto size = std::min(gibibyte, buffer.bytes - offset);
-        status = size % sizeof(cl_uint) == 0 ? queue.enqueueFillBuffer(buffer.memory, cl_uint{0}, offset, size)
-                                             : queue.enqueueFillBuffer(buffer.memory, cl_uchar{0}, offset, size);
+    const auto odd = buffer.bytes % sizeof zero;
+    const auto whole = buffer.bytes - odd;
+    cl_int status = odd == 0 ? CL_SUCCESS : queue.enqueueWriteBuffer(buffer.memory, CL_FALSE, whole, odd, &zero);
+    for (std::uint64_t offset = 0; offset < whole && status == CL_SUCCESS; offset += gibibyte) {
+        status = queue.enqueueFillBuffer(buffer.memory, zero, offset, std::min(gibibyte, whole - offset));
     }
     return status;
 }

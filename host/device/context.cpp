@@ -7,6 +7,7 @@
 #include "bundled_folder.hpp"
 #include "handles.hpp"
 #include "host_memory.hpp"
+#include "sizes.hpp"
 
 namespace mcxcl {
 
@@ -22,7 +23,9 @@ MemoryLimits lowest_limits(const Device& device, const MemoryLimits& chosen) {
     // A graphics card's total includes what the driver and the display hold.
     const auto reserved = device.shares_host_memory ? 0 : device.memory.total_bytes / 16;
     const auto total = std::min(device.memory.total_bytes - reserved, chosen.total_bytes);
-    return {std::min({device.memory.buffer_bytes, chosen.buffer_bytes, total}), total};
+    // NVIDIA's driver hangs or faults when it fills words past the 2^31st of a buffer, whatever size it advertises.
+    constexpr std::uint64_t safe_buffer_bytes = 8 * gibibyte;
+    return {std::min({device.memory.buffer_bytes, safe_buffer_bytes, chosen.buffer_bytes, total}), total};
 }
 
 MemoryLimits within_host_memory(const Device& device, MemoryLimits limits, std::uint64_t used_bytes) {

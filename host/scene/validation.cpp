@@ -109,7 +109,8 @@ void check_time(const Scene& scene) {
     allowed::gate_count.require("the number of gates", gates.count);
     const double end = gates.start + gates.count * gates.width;
     if (end <= 0) {
-        throw InvalidValue("Forward.T1", "is {:g}, but must be later than 0, when the photons start", end);
+        throw InvalidValue(
+            "Forward.T1", "is {:g} when rounded to whole gates, but must be later than 0, when the photons start", end);
     }
     const double path = end * light_speed / scene.voxel_size;
     if (!allowed::trapped_path.contains(path) && is_closed(scene) && !ends_by_absorption(scene)) {

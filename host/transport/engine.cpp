@@ -4,6 +4,7 @@
 
 #include <array>
 #include <bit>
+#include <chrono>
 #include <numeric>
 
 namespace mcxcl {
@@ -56,6 +57,10 @@ Engine::Engine(Context& context, const Scene& scene, const DeviceScene& tables, 
     // Some drivers finish compiling at the first launch, which should not count as transport.
     launch({});
     wait();
+    const auto start = std::chrono::steady_clock::now();
+    launch({});
+    wait();
+    empty_launch_seconds_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
 std::string Engine::describe(const Context& context, const Scene& scene, const DeviceScene& tables,

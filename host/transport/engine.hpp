@@ -31,6 +31,7 @@ public:
     /// Starts a launch; wait() ends it.
     void launch(const kernel::Job& job);
     kernel::Status wait();
+    [[nodiscard]] double empty_launch_seconds() const { return empty_launch_seconds_; }
 
     [[nodiscard]] Buffer& inbox() { return inbox_; }
     [[nodiscard]] Arena& arena() { return arena_; }
@@ -49,6 +50,7 @@ private:
     Buffer tally_, hot_sums_, inbox_, status_, slots_, workers_, absorbed_;
     Arena arena_;
     Harvester harvester_;
+    double empty_launch_seconds_ = 0;
 };
 
 }  // namespace mcxcl

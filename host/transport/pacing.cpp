@@ -44,8 +44,11 @@ void choose_rhythm(kernel::Job& job, const Scene& scene, const Device& device) {
 }
 
 void LaunchLength::observe(std::uint32_t rounds, double seconds, bool saturated) {
-    const double fitting = rounds * std::min(seconds_ / seconds, 16.0);
-    if (seconds > seconds_ || (saturated && fitting > rounds_)) {
+    // With a great many idle work-items, the overhead is both large and uncertain.
+    const bool costly = overhead_ > 0.01;
+    const double wanted = costly ? seconds_ + 3 * overhead_ : seconds_;
+    const double fitting = rounds * std::min(wanted / seconds, 16.0);
+    if (seconds > wanted || ((saturated || costly) && fitting > rounds_)) {
         rounds_ = std::clamp(fitting, 1.0, 1e9);
     }
 }

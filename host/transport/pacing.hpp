@@ -15,7 +15,8 @@ void choose_rhythm(kernel::Job& job, const Scene& scene, const Device& device);
 /// The rounds that make a launch last about as long as wanted, learnt from the launches so far.
 class LaunchLength {
 public:
-    explicit LaunchLength(double seconds) : seconds_(seconds) {}
+    /// `overhead` is the time of a launch that does nothing, which fewer rounds cannot shorten.
+    LaunchLength(double seconds, double overhead) : seconds_(seconds), overhead_(overhead) {}
 
     [[nodiscard]] std::uint32_t rounds() const { return static_cast<std::uint32_t>(rounds_); }
 
@@ -24,6 +25,7 @@ public:
 
 private:
     double seconds_;
+    double overhead_;
     double rounds_ = 64;
 };
 

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "host_memory.hpp"
-#include "scene_limits.hpp"
 #include "sizes.hpp"
 
 namespace mcxcl {
@@ -46,26 +45,6 @@ Word first_hot_cell(const kernel::Job& job, Place source) {
 /// A tally holds 2^37. The rest is room for one launch, and for legs that have not ended.
 constexpr std::uint64_t most_deposited = 1ULL << (35 - kernel::DEPOSITED_EXPONENT);
 
-void check_fault(const kernel::Status& status, const Scene& scene) {
-    if (status.fault == kernel::FAULT_SOURCE_MISSES) {
-        throw InputError(
-            "Optode.Source: the {} source puts no light into the tissue; Pos and Dir must lead to a voxel whose label "
-            "is not 0, with a weight above MinEnergy, in more than 1 draw of 10000",
-            scene.source.type);
-    }
-    if (status.fault == kernel::FAULT_TRAPPED) {
-        throw InputError(
-            "Forward.T1: a photon is still in flight after the time that light takes for {:g} voxels, which is the "
-            "limit; it is probably trapped by total reflection. Shorten the window, or give the scene absorption and a "
-            "MinEnergy",
-            allowed::trapped_path.most);
-    }
-    if (status.fault == kernel::FAULT_SOURCE_WEIGHT) {
-        throw InputError("Optode.Source: the {} source scales a weight by a factor that is not from 0 to 60",
-                         scene.source.type);
-    }
-}
-
 }  // namespace
 
 Scheduler::Scheduler(const Device& device, Engine& engine, const Scene& scene, const DeviceScene& tables,
@@ -75,7 +54,8 @@ Scheduler::Scheduler(const Device& device, Engine& engine, const Scene& scene, c
       tables_(tables),
       layout_(layout),
       parking_(layout.window.size, tables.job.grid, tables.slot_bytes() / sizeof(Word)),
-      length_(tuning.launch_seconds),
+      faults_(scene, layout.chunked()),
+      length_(tuning.launch_seconds, engine.empty_launch_seconds()),
       job_(tables.job),
       most_parked_bytes_(layout.chunked() ? available_host_memory() / 8 : 0),
       // Ending a segment idles the device while its last photons finish, which matters more the more lanes it has.
@@ -179,7 +159,6 @@ void Scheduler::launch_new() {
     job_.tickets = segment_photons_;
     while (handed_out_ < segment_photons_ && parking_.bytes() < parking_limit()) {
         launch(length_.rounds());
-        handed_out_ = job_.first_ticket;
         if (collector_->detection_rows() >= row_limit_ || stop_wanted()) {
             segment_photons_ = handed_out_;
         }
@@ -212,12 +191,14 @@ void Scheduler::launch(std::uint32_t rounds) {
     const auto start = Clock::now();
     job_.rounds = rounds;
     job_.traced_photons = collector_->traced_photons();
+    job_.lit_emitters = faults_.lit_emitters();
     engine_.launch(job_);
     collect();
     const kernel::Status status = engine_.wait();
     ++statistics_.launches;
-    check_fault(status, scene_);
     job_.first_ticket += std::min(status.tickets_taken, job_.tickets - job_.first_ticket);
+    handed_out_ = job_.resuming != 0 ? handed_out_ : std::max(handed_out_, job_.first_ticket);
+    faults_.check(status, handed_out_);
     in_flight_ = status.busy_workers > 0;
     length_.observe(rounds, seconds_since(start), job_.first_ticket < job_.tickets && status.blocked_workers == 0);
 
@@ -227,7 +208,7 @@ void Scheduler::launch(std::uint32_t rounds) {
         harvest(false);
     }
     if (observer_.progress) {
-        observer_.progress(result_.photons + std::max(handed_out_, job_.resuming != 0 ? 0 : job_.first_ticket));
+        observer_.progress(result_.photons + handed_out_);
     }
 }
 

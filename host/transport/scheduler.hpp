@@ -6,6 +6,7 @@
 
 #include "collector.hpp"
 #include "engine.hpp"
+#include "fault_watch.hpp"
 #include "pacing.hpp"
 #include "parking.hpp"
 
@@ -38,6 +39,7 @@ private:
     const DeviceScene& tables_;
     const Layout& layout_;
     Parking parking_;
+    FaultWatch faults_;
     LaunchLength length_;
     kernel::Job job_;
     std::uint64_t most_parked_bytes_;

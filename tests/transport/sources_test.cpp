@@ -153,3 +153,26 @@ TEST_CASE("A source that misses is an error, however it misses") {
     }
     CHECK_THROWS_WITH(result_of(scene), mentions("puts no light into the tissue"));
 }
+
+TEST_CASE("A source that often misses keeps its share of the photons") {
+    Scene scene = block_scene({8, 8, 2}, {0.5F, 0, 1, 1}, 20000);
+    const Emitter whole{.position = {0, 0, -1}, .param1 = {8, 0, 0}, .param2 = {0, 8, 0}};
+    scene.source = {.type = "planar", .emitters = {whole, whole}, .selection = -1};
+    scene.source.emitters[1].position[0] = 6;
+    scene.recording.quantity = Quantity::energy;
+    for (const double absorbed : part_sums(output_of(scene, result_of(scene)), 2)) {
+        CHECK_THAT(absorbed / -std::expm1(-1.0), within_noise(1, 1, scene.photons));
+    }
+    scene.source.emitters[1].position[0] = 9;
+    CHECK_THROWS_WITH(result_of(scene), mentions("source 2 (planar) puts no light"));
+}
+
+TEST_CASE("A source that misses across chunks is an error too") {
+    Scene scene = block_scene({2, 2, 3000}, {0.5F, 0, 1, 1}, 5000);
+    std::fill(byte_labels(scene).begin() + 1, byte_labels(scene).end(), 0);
+    scene.source = {.type = "planar", .emitters = {{.position = {1, 1, 0}, .param1 = {1, 0, 0}, .param2 = {0, 1, 0}}}};
+    scene.source.emitters[0].direction = {0.001F, 0, 1};
+    Context context({.memory = {.total_bytes = 200000}});
+    REQUIRE(plan_simulation(context, scene).chunk.shape[2] < 3000);
+    CHECK_THROWS_WITH(simulate(context, scene), mentions("puts no light into the tissue"));
+}
