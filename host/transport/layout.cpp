@@ -23,7 +23,8 @@ constexpr std::uint64_t gpu_threads_per_unit = 1024;
 constexpr std::uint64_t gpu_group_size = 64;
 constexpr std::uint64_t gpu_hot_copies = 16;
 constexpr std::uint64_t hot_copy_bytes = 2 * mebibyte;
-constexpr std::uint64_t largest_arena = 16 * mebibyte;
+constexpr std::uint64_t largest_gpu_arena = 16 * mebibyte;
+constexpr std::uint64_t largest_cpu_arena = 2 * mebibyte;  // stays in the cache
 
 /// The most that one of the buffers which do not grow with the chunk may take.
 std::uint64_t share_of(const MemoryLimits& limits, std::uint64_t parts) {
@@ -54,7 +55,9 @@ void choose_threads(Layout& layout, const Resources& resources, const DeviceScen
     layout.group_size = group_size_for(device, plan.threads);
 }
 
-std::uint64_t arena_bytes_for(const MemoryLimits& limits, const Scene& scene, const DeviceScene& tables) {
+std::uint64_t arena_bytes_for(const Resources& resources, const Scene& scene, const DeviceScene& tables) {
+    const MemoryLimits& limits = resources.limits;
+    const auto largest_arena = resources.device.is_cpu ? largest_cpu_arena : largest_gpu_arena;
     const std::uint64_t harvested_run = (1 + words_per_value * kernel::HARVEST_RUN) * word_bytes;
     const auto least = Arena::header_bytes + std::max(tables.slot_bytes(), scene.recording.volume ? harvested_run : 0);
     // A small budget gives it more, since there the launches to drain it cost more than the smaller chunk.
@@ -164,7 +167,7 @@ Layout lay_out(const Resources& resources, const Scene& scene, const DeviceScene
     Layout layout{.lanes = resources.lanes, .tally = {.patterns = scene.source.pattern_count}};
     choose_threads(layout, resources, tables, photons);
     layout.absorbed_copies = absorbed_copies_for(resources.limits, layout, tables);
-    layout.arena_bytes = arena_bytes_for(resources.limits, scene, tables);
+    layout.arena_bytes = arena_bytes_for(resources, scene, tables);
     choose_hot_cells(layout, resources, scene);
 
     layout.plan.chunk = plan_chunks(resources.limits, chunk_job(layout, scene, tables));

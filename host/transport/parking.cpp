@@ -14,7 +14,7 @@ using kernel::Word;
 
 namespace {
 
-constexpr std::size_t block_bytes = 8 * mebibyte;
+constexpr std::size_t block_bytes = 4 * mebibyte;
 
 constexpr std::array spatial_axes{&Place::x, &Place::y, &Place::z};
 constexpr std::array all_axes{&Place::gate, &Place::z, &Place::y, &Place::x};

@@ -73,6 +73,7 @@ Scheduler::Scheduler(const Device& device, Engine& engine, const Scene& scene, c
 Result Scheduler::run(PhotonRange range, const Observer& observer) {
     const auto start = Clock::now();
     observer_ = observer;
+    waves_ = 0;
     result_ = {.weight_unit = tables_.weight_unit,
                .field_unit = tables_.field_unit,
                .field = Field(scene_.recording.volume ? field_shape(scene_).cell_count() : 0),
@@ -153,6 +154,7 @@ void Scheduler::resume_waiting() {
 }
 
 void Scheduler::launch_new() {
+    ++waves_;
     job_.resuming = 0;
     job_.tickets_per_claim = layout_.lanes;
     job_.first_ticket = handed_out_;
@@ -165,12 +167,12 @@ void Scheduler::launch_new() {
     }
 }
 
-/// The bytes of parked photons at which launching new ones pauses. More of them mean fewer changes of window, so they
-/// may borrow from what the field has not needed.
+/// The bytes of parked photons at which launching new ones pauses. More of them mean fewer changes of window, so once
+/// a first wave has shown how far the light spreads, they may borrow from what the field has not needed.
 std::uint64_t Scheduler::parking_limit() const {
     const auto whole = layout_.plan.host_bytes;
-    const auto unused = whole - std::min(whole, result_.field.allocated_bytes());
-    return std::max(16 * mebibyte, std::min(whole / 8 + unused / 3, most_parked_bytes_));
+    const auto unused = waves_ > 1 ? whole - std::min(whole, result_.field.allocated_bytes()) : 0;
+    return std::max(4 * mebibyte, std::min(whole / 8 + unused / 2, most_parked_bytes_));
 }
 
 bool Scheduler::stop_wanted() const {

@@ -54,6 +54,7 @@ private:
     kernel::Word handed_out_ = 0;
     std::vector<kernel::Word> records_;  ///< of the last launch, to be collected while the next one runs
     std::uint64_t deposited_ = 0;        ///< since the last harvest
+    std::uint64_t waves_ = 0;            ///< of new photons
     bool in_flight_ = false;
 };
 
