@@ -21,7 +21,7 @@ def source(pytestconfig, tmp_path):
     copy.mkdir()
     for name in ("cl", "cmake", "data", "docs", "examples", "host"):
         shutil.copytree(pytestconfig.rootpath / name, copy / name)
-    for name in (".gitignore", "CMakeLists.txt", "LICENSE", "pyproject.toml"):
+    for name in (".gitignore", "CMakeLists.txt", "LICENSE", "README.md", "pyproject.toml"):
         shutil.copy(pytestconfig.rootpath / name, copy)
     return copy
 
