@@ -64,6 +64,9 @@ INLINE void begin_leg(const World* world, Desk* desk, Photon* photon, __global S
         fmin(fmin(longest, MOST_FLIGHTS_PER_LEG * photon->free_path), length_to_gate_end(world, photon));
     open_leg(photon, length, first_cell_of(world, &photon->journey));
     photon->state = MOVING;
+#if TRAJECTORIES
+    photon->traced = photon->journey.number < world->job.traced_photons;
+#endif
 }
 
 INLINE void book_absorption(const World* world, Desk* desk, Photon* photon) {

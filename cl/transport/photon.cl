@@ -42,6 +42,12 @@ enum {
 #define SIMILARITY_FIELDS(FIELD)
 #endif
 
+#if TRAJECTORIES
+#define TRACE_FIELDS(FIELD) FIELD(int, traced)
+#else
+#define TRACE_FIELDS(FIELD)
+#endif
+
 #if CLEARANCES
 #define CLEARANCE_FIELDS(FIELD) FIELD(uint, clearance)
 #else
@@ -75,7 +81,7 @@ enum {
     FIELD(float, leg_absorbed)                                                                     \
     FIELD(float, mua) FIELD(float, free_path) FIELD(float, g) FIELD(float, n)                      \
     LENGTH_FIELDS(FIELD) COUNT_FIELDS(FIELD) SIMILARITY_FIELDS(FIELD) VARYING_FIELDS(FIELD)               \
-    PATTERN_FIELDS(FIELD) CLEARANCE_FIELDS(FIELD)
+    PATTERN_FIELDS(FIELD) CLEARANCE_FIELDS(FIELD) TRACE_FIELDS(FIELD)
 // clang-format on
 
 #define WIDE_FIELD(type, name) WIDE(type) name;

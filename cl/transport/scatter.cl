@@ -25,7 +25,7 @@ INLINE void note_scattering(const World* world, Packet* packet, Real cosine, Mas
     packet->free_path = mask ? FREE_PATH(packet, packet->mus) : packet->free_path;
 #endif
 #if TRAJECTORIES
-    packet->state = mask ? SCATTERED : packet->state;
+    packet->state = mask && packet->traced != 0 ? SCATTERED : packet->state;
 #endif
 }
 

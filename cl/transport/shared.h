@@ -34,7 +34,7 @@ enum {
     CLOCK_EXPONENT = -28,  // the clock is an integer, so that short legs count in full however late they come
     HARVEST_RUN = 64,      // the most tally values in one harvested record
     LAUNCH_ATTEMPTS = 1 << 17,
-    PHOTON_WORDS = 43,
+    PHOTON_WORDS = 44,
     POINT_CELLS = 6,
     NO_COLUMN = -1,
     FACE_DETECTOR = -1,

@@ -55,7 +55,6 @@ RECORDS = {
     "momentum": ["-m", "1"],
     "seeds": ["-q", "1"],
     "face detector": ["-B", "______000001"],
-    "reflectance": ["-X", "1", "-P", '{"Shapes": [{"ZLayers": [60, 60, 0]}]}'],
     "path length": ["-O", "l"],
     "energy": ["-O", "e"],
     "trajectories": ["-D", "M", "--maxjumpdebug", "100000"],
@@ -94,6 +93,8 @@ def features(data: Path, folder: Path) -> dict[str, list[str]]:
     base = json.loads((data / "cube60b.json").read_text())
     scenes = {f"source {name}": with_source(base, name) for name in SOURCES}
     scenes |= {f"media {name}": with_volume(base, name, folder) for name in MEDIA_FORMATS}
+    padded = {**base, "Shapes": [*base["Shapes"], {"ZLayers": [60, 60, 0]}]}
+    scenes["record reflectance"] = {**padded, "Session": {**base["Session"], "DoSaveRef": 1}}
     cases = {}
     for name, scene in scenes.items():
         file = name.replace(" ", "_") + ".json"
