@@ -10,16 +10,20 @@ INLINE uint take_word(__global uint* word) {
     return value;
 }
 
-INLINE bool run_is_zero(__global const uint* coarse, size_t tier, uint count) {
-    uint bits = 0;
-    for (size_t index = 0; index < count; ++index) {
-        bits |= coarse[index] | coarse[tier + index] | coarse[2 * tier + index];
+INLINE bool any_word_set(__global const uint* words, __global const uchar* marks, size_t first, uint count) {
+    if ((marks[first / MARKED_WORDS] | marks[(first + count - 1) / MARKED_WORDS]) == 0) {
+        return false;
     }
-    return bits == 0;
+    uint bits = 0;
+    for (size_t index = first; index < first + count; ++index) {
+        bits |= words[index];
+    }
+    return bits != 0;
 }
 
 // Runs before the harvest, and moves the copies of each hot value into its coarse and carry words.
-__kernel void fold_hot_copies(__global uint* words, __global ulong* hot_sums, TallyLayout layout) {
+__kernel void fold_hot_copies(__global uint* words, __global uchar* marks, __global ulong* hot_sums,
+                              TallyLayout layout) {
     const uint hot_values = layout.hot_cells * layout.patterns;
     for (uint index = get_global_id(0); index < hot_values; index += get_global_size(0)) {
         ulong sum = 0;
@@ -28,33 +32,38 @@ __kernel void fold_hot_copies(__global uint* words, __global ulong* hot_sums, Ta
             sum += upsample(take_word(halves + 1), take_word(halves));
         }
         if (sum != 0) {
-            __global uint* coarse = words + layout.hot_first * layout.patterns + index;
-            __global uint* carry = coarse + 2 * (size_t)(layout.cells * layout.patterns);
-            sum += upsample(*carry, *coarse);
-            *coarse = (uint)sum;
-            *carry = (uint)(sum >> 32);
+            const uint coarse = layout.hot_first * layout.patterns + index;
+            const uint carry = coarse + 2 * layout.cells * layout.patterns;
+            sum += upsample(words[carry], words[coarse]);
+            words[coarse] = (uint)sum;
+            words[carry] = (uint)(sum >> 32);
+            marks[coarse / MARKED_WORDS] = 1;
+            marks[carry / MARKED_WORDS] = 1;
         }
     }
 }
 
 // The host launches no more runs than the arena has room for.
-__kernel void harvest(__global uint* words, TallyLayout layout, Window window, uint first_run, uint end_run,
-                      __global Arena* arena) {
+__kernel void harvest(__global uint* words, __global const uchar* marks, TallyLayout layout, Window window,
+                      uint first_run, uint end_run, __global Arena* arena) {
     const uint run = first_run + get_global_id(0);
     if (run >= end_run) {
         return;
     }
     const HarvestRun part = harvest_run(window, layout.patterns, run);
     const size_t tier = layout.cells * layout.patterns;
-    __global uint* coarse = words + row_cell(window, part) * layout.patterns + part.first;
-    if (run_is_zero(coarse, tier, part.count)) {
+    const size_t first = row_cell(window, part) * layout.patterns + part.first;
+    const bool coarse = any_word_set(words, marks, first, part.count);
+    const bool fine = any_word_set(words, marks, first + tier, part.count);
+    const bool carry = any_word_set(words, marks, first + 2 * tier, part.count);
+    if (!coarse && !fine && !carry) {
         return;
     }
     __global uint* record = arena_allocate(arena, 1 + 3 * part.count);
     *record++ = run;
-    for (size_t index = 0; index < part.count; ++index) {
-        *record++ = take_word(coarse + index);
-        *record++ = take_word(coarse + 2 * tier + index);
-        *record++ = take_word(coarse + tier + index);
+    for (size_t index = first; index < first + part.count; ++index) {
+        *record++ = coarse ? take_word(words + index) : 0;
+        *record++ = carry ? take_word(words + 2 * tier + index) : 0;
+        *record++ = fine ? take_word(words + tier + index) : 0;
     }
 }

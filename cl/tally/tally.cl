@@ -15,19 +15,23 @@
 
 typedef struct {
     __global uint* words;
+    __global uchar* marks;     // one for each MARKED_WORDS words; set unless all of them are zero
     __global ulong* hot_sums;  // this work-group's copy
     TallyLayout layout;
 } Tally;
 
-INLINE Tally open_tally(__global uint* words, __global ulong* hot_sums, TallyLayout layout) {
+INLINE Tally open_tally(__global uint* words, __global uchar* marks, __global ulong* hot_sums, TallyLayout layout) {
     const uint copy = (uint)get_group_id(0) % max(layout.hot_copies, 1U);
-    const Tally tally = {words, hot_sums + copy * layout.hot_cells * layout.patterns, layout};
+    const Tally tally = {words, marks, hot_sums + copy * layout.hot_cells * layout.patterns, layout};
     return tally;
 }
 
 // Whether the word wrapped.
-INLINE bool add_to_word(__global uint* word, uint quanta, bool negative) {
-    const uint old = atomic_add(word, negative ? -quanta : quanta);
+INLINE bool add_to_word(const Tally* tally, uint word, uint quanta, bool negative) {
+    const uint old = atomic_add(tally->words + word, negative ? -quanta : quanta);
+    if (old == 0) {
+        tally->marks[word / MARKED_WORDS] = 1;
+    }
     return negative ? old < quanta : old + quanta < old;
 }
 
@@ -35,7 +39,8 @@ INLINE void add_to_wide_sum(__global ulong* sum, long amount) {
 #if WIDE_ATOMICS
     atom_add(sum, (ulong)amount);
 #else
-    const uint high = (uint)(amount >> 32) + add_to_word((__global uint*)sum, (uint)amount, false);
+    const uint old = atomic_add((__global uint*)sum, (uint)amount);
+    const uint high = (uint)(amount >> 32) + (old + (uint)amount < old);
     if (high != 0) {
         atomic_add((__global uint*)sum + 1, high);
     }
@@ -54,9 +59,9 @@ INLINE void add_to_hot_sum(const Tally* tally, uint value, long amount) {
 INLINE void add_to_words(const Tally* tally, uint value, uint quanta, bool fine, bool negative) {
     const uint tier = tally->layout.cells * (SHARED_PATTERNS ? tally->layout.patterns : 1);
     const uint fine_wrap = 1U << (FINE_EXPONENT + 32 - COARSE_EXPONENT);
-    if (add_to_word(tally->words + (fine ? value + tier : value), quanta, negative) &&
-        (!fine || add_to_word(tally->words + value, fine_wrap, negative))) {
-        atomic_add(tally->words + (value + 2 * tier), negative ? -1U : 1U);
+    if (add_to_word(tally, fine ? value + tier : value, quanta, negative) &&
+        (!fine || add_to_word(tally, value, fine_wrap, negative))) {
+        add_to_word(tally, value + 2 * tier, 1, negative);
     }
 }
 

@@ -32,6 +32,7 @@ enum {
     DEPOSITED_EXPONENT = 10,
     LEDGER_EXPONENT = -30,
     CLOCK_EXPONENT = -28,  // the clock is an integer, so that short legs count in full however late they come
+    MARKED_WORDS = 1024,   // the tally words that share a mark
     HARVEST_RUN = 64,      // the most tally values in one harvested record
     LAUNCH_ATTEMPTS = 1 << 17,
     PHOTON_WORDS = 44,

@@ -79,16 +79,16 @@ __kernel void transport(Job job, __global const Label* restrict labels, __global
                         __global const MixedVoxel* restrict mixtures, __global const float* restrict phase_table,
                         __global const EmitterData* restrict emitters, __global const float* restrict patterns,
                         __global const float* restrict launch_angles, __global const Sphere* restrict detectors,
-                        __global uint* tally, __global ulong* hot_sums, __global const Word* restrict inbox,
-                        __global Arena* arena, __global Status* status, __global Word* slots, __global Worker* workers,
-                        __global ulong* absorbed_sums) {
+                        __global uint* tally, __global uchar* marks, __global ulong* hot_sums,
+                        __global const Word* restrict inbox, __global Arena* arena, __global Status* status,
+                        __global Word* slots, __global Worker* workers, __global ulong* absorbed_sums) {
     const size_t id = get_global_id(0);
     if (id >= job.workers) {
         return;
     }
     // clang-format off
     const World world = {job, labels, media, mua, mus, g, n, mixtures, phase_table, emitters, patterns, launch_angles,
-                         detectors, open_tally(tally, hot_sums, job.tally), absorbed_sums, inbox, arena, status};
+                         detectors, open_tally(tally, marks, hot_sums, job.tally), absorbed_sums, inbox, arena, status};
     // clang-format on
     Desk desk = {{0}, workers[id].next_photon, workers[id].end_photon, false, 0.0f};
     Packet packet;

@@ -44,8 +44,7 @@ Engine::Engine(Context& context, const Scene& scene, const DeviceScene& tables, 
       patterns_(table_buffer(context, "the source patterns", tables.patterns)),
       launch_angles_(table_buffer(context, "the launch angles", tables.launch_angles)),
       detectors_(table_buffer(context, "the detectors", tables.detectors)),
-      tally_(context, "the tallies", layout.tally_words(), sizeof(kernel::Word)),
-      hot_sums_(context, "the hot tallies", layout.hot_sums(), sizeof(kernel::Sum)),
+      tally_(context, layout.tally_words(), layout.hot_sums()),
       inbox_(context, "the resumed photons", layout.inbox_photons, tables.slot_bytes()),
       status_(context, "the launch status", sizeof(kernel::Status)),
       slots_(context, "the photons in flight", layout.plan.active_threads * layout.lanes, tables.slot_bytes()),
@@ -53,7 +52,7 @@ Engine::Engine(Context& context, const Scene& scene, const DeviceScene& tables, 
       absorbed_(context, "the absorbed energies", std::uint64_t{layout.absorbed_copies} * tables.job.absorbed_columns,
                 sizeof(kernel::Sum)),
       arena_(context, layout.arena_bytes),
-      harvester_(context, source, field_shape(scene), tally_, hot_sums_, arena_) {
+      harvester_(context, source, field_shape(scene), tally_, arena_) {
     // Some drivers finish compiling at the first launch, which should not count as transport.
     launch({});
     wait();
@@ -103,8 +102,8 @@ void Engine::load_voxels(const Scene& scene, const kernel::Window& window) {
 void Engine::launch(const kernel::Job& job) {
     status_.clear();
     kernel_.launch(work_size_, job, voxels_.labels, media_, voxels_.mua, voxels_.mus, voxels_.g, voxels_.n,
-                   voxels_.mixtures, phase_table_, emitters_, patterns_, launch_angles_, detectors_, tally_, hot_sums_,
-                   inbox_, arena_.buffer(), status_, slots_, workers_, absorbed_);
+                   voxels_.mixtures, phase_table_, emitters_, patterns_, launch_angles_, detectors_, tally_.words,
+                   tally_.marks, tally_.hot_sums, inbox_, arena_.buffer(), status_, slots_, workers_, absorbed_);
 }
 
 kernel::Status Engine::wait() {

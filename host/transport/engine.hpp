@@ -47,7 +47,8 @@ private:
     WindowVoxels voxels_;
     std::optional<std::array<int, 3>> loaded_origin_;
     Buffer media_, phase_table_, emitters_, patterns_, launch_angles_, detectors_;
-    Buffer tally_, hot_sums_, inbox_, status_, slots_, workers_, absorbed_;
+    TallyBuffers tally_;
+    Buffer inbox_, status_, slots_, workers_, absorbed_;
     Arena arena_;
     Harvester harvester_;
     double empty_launch_seconds_ = 0;

@@ -20,16 +20,30 @@ constexpr std::size_t record_words(std::size_t values) {
     return 1 + 3 * values;
 }
 
+/// Whether any tier of the cells from `first` to `end` may hold something.
+bool any_marked(const std::vector<std::uint8_t>& marks, const kernel::TallyLayout& layout, std::uint64_t first,
+                std::uint64_t end) {
+    return std::ranges::any_of(std::array<std::uint64_t, 3>{0, 1, 2}, [&](std::uint64_t tier) {
+        const auto word = [&](std::uint64_t cell) { return (tier * layout.cells + cell) * layout.patterns; };
+        const auto* stop = marks.data() + divide_up(word(end), kernel::MARKED_WORDS);
+        return std::find(marks.data() + word(first) / kernel::MARKED_WORDS, stop, 1) != stop;
+    });
+}
+
 }  // namespace
 
-Harvester::Harvester(Context& context, const ProgramSource& source, const FieldShape& shape, Buffer& tally,
-                     Buffer& hot_sums, Arena& arena)
+TallyBuffers::TallyBuffers(Context& context, std::uint64_t word_count, std::uint64_t hot_sum_count)
+    : words(context, "the tallies", word_count, sizeof(Word)),
+      marks(context, "the tallies' marks", divide_up(word_count, kernel::MARKED_WORDS)),
+      hot_sums(context, "the hot tallies", hot_sum_count, sizeof(kernel::Sum)) {}
+
+Harvester::Harvester(Context& context, const ProgramSource& source, const FieldShape& shape, TallyBuffers& tally,
+                     Arena& arena)
     : kernel_(context, source, "harvest"),
       fold_(context, source, "fold_hot_copies"),
       group_size_(std::min<std::uint64_t>({32, kernel_.max_group_size(), fold_.max_group_size()})),
       shape_(shape),
       tally_(tally),
-      hot_sums_(hot_sums),
       arena_(arena) {
     // Some drivers finish compiling at the first launch, which should not count as transport.
     launch({}, {}, 0, 0);
@@ -38,12 +52,13 @@ Harvester::Harvester(Context& context, const ProgramSource& source, const FieldS
 
 void Harvester::fold(const kernel::TallyLayout& layout) {
     const auto groups = std::clamp<std::uint64_t>(divide_up(layout.hot_cells, group_size_), 1, 2000);
-    fold_.launch({groups * group_size_, group_size_}, tally_, hot_sums_, layout);
+    fold_.launch({groups * group_size_, group_size_}, tally_.words, tally_.marks, tally_.hot_sums, layout);
 }
 
 void Harvester::launch(const kernel::Window& window, const kernel::TallyLayout& layout, Word first, Word end) {
     const auto groups = std::max<std::uint64_t>(1, divide_up(end - first, group_size_));
-    kernel_.launch({groups * group_size_, group_size_}, tally_, layout, window, first, end, arena_.buffer());
+    kernel_.launch({groups * group_size_, group_size_}, tally_.words, tally_.marks, layout, window, first, end,
+                   arena_.buffer());
 }
 
 void Harvester::harvest(const kernel::Window& window, const kernel::TallyLayout& layout, Field& field, bool release) {
@@ -52,22 +67,31 @@ void Harvester::harvest(const kernel::Window& window, const kernel::TallyLayout&
     const std::uint64_t runs = divide_up(row_values, kernel::HARVEST_RUN) * window.size.y * window.size.z * layers;
     const auto batch = arena_.capacity_words() / record_words(std::min<std::uint64_t>(row_values, kernel::HARVEST_RUN));
     fold(layout);
+    std::vector<std::uint8_t> marks(tally_.marks.bytes());
+    tally_.marks.read(marks);
+    const auto row_of = [&](Word run) {
+        return kernel::row_cell(window, kernel::harvest_run(window, shape_.patterns, run));
+    };
     std::uint64_t released = 0;
     for (std::uint64_t first = 0; first < runs; first += batch) {
         const auto end = std::min(first + batch, runs);
+        const std::uint64_t last_row = row_of(end - 1);
+        if (!any_marked(marks, layout, row_of(first), last_row + window.size.x)) {
+            continue;
+        }
         launch(window, layout, first, end);
         arena_.drain([&](std::span<const Word> records) { merge(records, window, field); });
-        if (release && tally_.bytes() > least_released_bytes) {
-            const auto cell = kernel::row_cell(window, kernel::harvest_run(window, shape_.patterns, end - 1));
-            release_cells(layout, std::exchange(released, cell), cell);
+        if (release && tally_.words.bytes() > least_released_bytes) {
+            release_cells(layout, std::exchange(released, last_row), last_row);
         }
     }
+    tally_.marks.clear();
 }
 
 void Harvester::release_cells(const kernel::TallyLayout& layout, std::uint64_t first, std::uint64_t end) {
     const std::uint64_t cell_bytes = layout.patterns * sizeof(Word);
     for (std::uint64_t tier = 0; tier < 3; ++tier) {
-        tally_.release_zeros((tier * layout.cells + first) * cell_bytes, (end - first) * cell_bytes);
+        tally_.words.release_zeros((tier * layout.cells + first) * cell_bytes, (end - first) * cell_bytes);
     }
 }
 

@@ -8,10 +8,17 @@
 
 namespace mcxcl {
 
+/// The buffers of cl/tally/tally.cl.
+struct TallyBuffers {
+    TallyBuffers(Context& context, std::uint64_t word_count, std::uint64_t hot_sum_count);
+
+    Buffer words, marks, hot_sums;
+};
+
 class Harvester {
 public:
     /// The arena must be empty whenever this is used.
-    Harvester(Context& context, const ProgramSource& source, const FieldShape& shape, Buffer& tally, Buffer& hot_sums,
+    Harvester(Context& context, const ProgramSource& source, const FieldShape& shape, TallyBuffers& tally,
               Arena& arena);
 
     /// With `release`, a CPU gives back the memory of large tallies as the field takes them over.
@@ -28,8 +35,7 @@ private:
     Kernel fold_;
     std::uint64_t group_size_;
     FieldShape shape_;
-    Buffer& tally_;
-    Buffer& hot_sums_;
+    TallyBuffers& tally_;
     Arena& arena_;
 };
 

@@ -102,7 +102,7 @@ void choose_hot_cells(Layout& layout, const Resources& resources, const Scene& s
         std::min(bytes / (shape.patterns * sizeof(kernel::Sum)), checked_product({voxels, shape.gates, shape.sources}));
 }
 
-ChunkJob chunk_job(const Layout& layout, const Scene& scene, const DeviceScene& tables) {
+ChunkJob chunk_job(const MemoryLimits& limits, const Layout& layout, const Scene& scene, const DeviceScene& tables) {
     const Volume& volume = scene.volume;
     ChunkJob job{.axes = {{volume.size[0], 2}, {volume.size[1], 2}, {volume.size[2], 2}},
                  .buffers = {{label_bytes(scene), 3, most_voxels}},
@@ -120,6 +120,12 @@ ChunkJob chunk_job(const Layout& layout, const Scene& scene, const DeviceScene& 
         const auto words = checked_product({words_per_value, shape.patterns, shape.sources});
         job.axes.push_back({shape.gates});
         job.buffers.push_back({words * word_bytes, 4, most_tally_words / words});
+        // The marks are too few to give each cell its part, so they are counted for the largest tally there could be.
+        const auto whole =
+            checked_product({words, shape.gates, shape.size[0] + 2, shape.size[1] + 2, shape.size[2] + 2});
+        const auto largest =
+            std::min({whole, limits.buffer_bytes / word_bytes, limits.total_bytes / word_bytes, most_tally_words});
+        job.fixed_buffers.push_back(divide_up(largest, kernel::MARKED_WORDS));
     }
     const auto workers = layout.plan.active_threads;
     job.fixed_buffers.insert(job.fixed_buffers.end(),
@@ -170,10 +176,10 @@ Layout lay_out(const Resources& resources, const Scene& scene, const DeviceScene
     layout.arena_bytes = arena_bytes_for(resources, scene, tables);
     choose_hot_cells(layout, resources, scene);
 
-    layout.plan.chunk = plan_chunks(resources.limits, chunk_job(layout, scene, tables));
+    layout.plan.chunk = plan_chunks(resources.limits, chunk_job(resources.limits, layout, scene, tables));
     if (layout.chunked()) {
         layout.inbox_photons = (layout.arena_bytes - Arena::header_bytes) / tables.slot_bytes();
-        layout.plan.chunk = plan_chunks(resources.limits, chunk_job(layout, scene, tables));
+        layout.plan.chunk = plan_chunks(resources.limits, chunk_job(resources.limits, layout, scene, tables));
     }
     shape_window(layout, scene);
     shape_tally(layout, scene);

@@ -95,13 +95,13 @@ struct Simulator::State {
             engine = std::make_unique<Engine>(context, scene, tables, layout, source);
             engine_description = std::move(description);
         }
-        if (!std::exchange(keeps_volume, false)) {
-            engine->forget_voxels();
-        }
         return std::move(engine);
     }
 
     Outcome run(const Scene& scene, std::uint64_t photons, const std::function<Result(Scheduler&)>& work) {
+        if (!std::exchange(keeps_volume, false) && engine) {
+            engine->forget_voxels();
+        }
         const DeviceScene tables(scene);
         Outcome outcome;
         context.retry_smaller([&] {

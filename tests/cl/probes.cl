@@ -101,9 +101,9 @@ __kernel void probe(uint function, __global const uint* inputs, __global uint* o
 }
 
 // A row is a cell, an amount and a dither.
-__kernel void probe_tally(__global uint* words, __global ulong* hot_sums, TallyLayout layout,
+__kernel void probe_tally(__global uint* words, __global uchar* marks, __global ulong* hot_sums, TallyLayout layout,
                           __global const uint* rows) {
     __global const uint* in = rows + 8 * get_global_id(0);
-    const Tally tally = open_tally(words, hot_sums, layout);
+    const Tally tally = open_tally(words, marks, hot_sums, layout);
     add_to_tally(&tally, (Uint)(in[0]), 0, WIDE_IN(1), WIDE_IN(2), true, first_lane_only());
 }

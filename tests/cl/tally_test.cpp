@@ -13,19 +13,17 @@ struct TallyBench {
         .cells = 54, .patterns = 1, .hot_first = first_cell, .hot_cells = 2, .hot_copies = 3};
 
     ProgramSource source;
-    Buffer words{shared_context(), "words", 3ULL * 54, 4};
-    Buffer hot_sums{shared_context(), "hot sums", 6, 8};
+    TallyBuffers buffers{shared_context(), 3ULL * 54, 6};
 
     void add(const std::vector<Row>& rows) {
         Kernel(shared_context(), source, "probe_tally")
-            .launch({rows.size(), 1}, words, hot_sums, layout, rows_on_device(rows));
+            .launch({rows.size(), 1}, buffers.words, buffers.marks, buffers.hot_sums, layout, rows_on_device(rows));
     }
 
     std::array<double, 4> harvest() {
         Arena arena(shared_context(), 1024);
         Field field(4);
-        Harvester(shared_context(), source, {.size = {4, 1, 1}}, words, hot_sums, arena)
-            .harvest(window, layout, field, true);
+        Harvester(shared_context(), source, {.size = {4, 1, 1}}, buffers, arena).harvest(window, layout, field, true);
         std::array<double, 4> sums{};
         field.read(0, sums);
         return sums;
@@ -69,7 +67,7 @@ TEST_CASE("A deposit is good to 1e-3 down to 1e-12, and unbiased below that") {
 TEST_CASE("A tally holds sums up to 2^37") {
     TallyBench bench{probe_source({})};
     const std::uint32_t cell = TallyBench::first_cell + 3;
-    bench.words.write(std::array{(1U << 31) - 2}, sizeof(kernel::Word) * (2 * TallyBench::layout.cells + cell));
+    bench.buffers.words.write(std::array{(1U << 31) - 2}, sizeof(kernel::Word) * (2 * TallyBench::layout.cells + cell));
     bench.add({{cell, 48.0, 0.0}, {cell, 48.0, 0.0}});
     CHECK(bench.harvest()[3] == 0x1p37 - 32);
 }
