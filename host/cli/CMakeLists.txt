@@ -5,4 +5,7 @@ add_layer(cli PUBLIC mcxcl_input mcxcl_output mcxcl_transport mcxcl_commands PRI
 
 add_executable(mcx-cl main.cpp)
 target_link_libraries(mcx-cl PRIVATE mcxcl_cli)
+if(TARGET mcx-cl-mpi)
+    add_dependencies(mcx-cl mcx-cl-mpi)
+endif()
 set_target_properties(mcx-cl PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

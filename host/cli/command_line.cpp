@@ -4,6 +4,7 @@
 
 #include <cxxopts.hpp>
 
+#include "campaign_flags.hpp"
 #include "commands.hpp"
 #include "device_flags.hpp"
 #include "input_text.hpp"
@@ -37,6 +38,15 @@ constexpr auto program_flags = std::to_array<ProgramFlag>({
     {"Output", "dumpjson", "[FILE]", "Write the whole scene as JSON, and exit"},
     {"Output", "M,dumpmask", "[0-2]", "Write the labels with detector marks; 1 then exits, 2 goes on"},
     {"Output", "l,log", level_argument, "Send messages to the file <-s value>.log, or unnamed.log"},
+    {"Long-run", "checkpoint", "FILE",
+     "Save the run to this new file at intervals, on SIGINT and SIGTERM, and at its end"},
+    {"Long-run", "checkpoint-interval", "TIME", "Between checkpoints, as in 90s, 10min or 2h (default: 5min)"},
+    {"Long-run", "resume", "FILE", "Go on from this checkpoint, up to -n photons in all, and keep saving to it"},
+    {"Long-run", "std-error", level_argument, "Write each voxel's standard error under the stem ID_stderr"},
+    {"Long-run", "target-error", "X",
+     "Run until every detector's relative standard error is this, as in 1%; -n is then a limit"},
+    {"Long-run", "target-region", "REGION",
+     "Aim at the total of a label, or of a box such as 20:40,20:40,0:10, not at detectors"},
     {"Device", "lanes", "N", "Photons per work-item: 1, 4, 8 or 16 (default: what suits the device)"},
     {"Device", "launch-time", "SECONDS", "How long one kernel launch should last"},
     {"Information", "h,help", "", "Print this help"},
@@ -53,7 +63,7 @@ constexpr auto program_flags = std::to_array<ProgramFlag>({
     {ignored_group, "maxvoidstep", "N", "The search for tissue has no limit"},
     {ignored_group, "Y,replaydet", "N", "Only for replay"},
     {ignored_group, "trajstokes", "N", "Only for polarised light"},
-    {ignored_group, "W,workload", "LIST", "Shares of several devices"},
+    {ignored_group, "W,workload", "LIST", "Devices take work as they become free, so they need no shares"},
     {ignored_group, "T,blocksize", "N", "Work-group size"},
     {ignored_group, "g,gategroup", "N", "Gates per pass"},
     {ignored_group, "o,optlevel", "N", "Kernel optimisation level"},
@@ -70,7 +80,7 @@ constexpr auto program_flags = std::to_array<ProgramFlag>({
 constexpr std::string_view program_summary = "Monte Carlo simulation of light in voxels, on any OpenCL device";
 
 std::vector<std::string> flag_groups() {
-    return {"Scene", "Setting", "Output", "Device", "Information", ignored_group, "Refused"};
+    return {"Scene", "Setting", "Output", "Long-run", "Device", "Information", ignored_group, "Refused"};
 }
 
 std::vector<std::string_view> choices_of(std::string_view long_name) {
@@ -191,9 +201,11 @@ CommandLine parse_command_line(std::span<const std::string> words) {
         arguments.push_back(word.c_str());
     }
     const auto flags = options.parse(static_cast<int>(arguments.size()), arguments.data());
-    CommandLine line{.device = read_device_flags(flags), .words = {words.begin(), words.end()}};
+    CommandLine line{.words = {words.begin(), words.end()}};
+    line.device = read_device_flags(flags, &line.devices);
     for (const auto& flag : flags.arguments()) {
         record_flag(line, flag.key(), flag.value());
+        read_campaign_flag(line.campaign, flag.key(), "--" + flag.key(), flag.value());
     }
     return line;
 }

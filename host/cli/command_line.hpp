@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "campaign.hpp"
 #include "command_help.hpp"
 #include "context.hpp"
 #include "flag_forms.hpp"
@@ -18,6 +19,8 @@ struct CommandLine {
     /// The last value of each flag given, by its long name. An optional word that was left out is empty.
     std::map<std::string, std::string> values;
     DeviceOptions device;
+    std::vector<std::size_t> devices;  ///< those that -G chooses
+    CampaignOptions campaign;
     Warnings warnings;
     std::vector<std::string> words;  ///< as given
 

@@ -27,6 +27,9 @@ void Console::write(std::string_view text) {
 }
 
 void Console::warn(std::string_view text) {
+    if (silent_) {
+        return;
+    }
     fmt::print(stderr, "warning: {}\n", text);
     if (log_) {
         say("warning: {}", text);

@@ -23,6 +23,8 @@ public:
     /// At once, and without a line end.
     void write(std::string_view text);
     void warn(std::string_view text);
+    /// Drops all later warnings.
+    void silence() { silent_ = true; }
     void error(int code, const char* text) noexcept;
 
     [[nodiscard]] bool is_terminal() const;
@@ -36,6 +38,7 @@ private:
     [[nodiscard]] std::FILE* messages() const { return log_ ? log_.get() : stdout; }
 
     std::unique_ptr<std::FILE, Closer> log_;
+    bool silent_ = false;
 };
 
 }  // namespace mcxcl

@@ -64,7 +64,7 @@ bool print_information(const CommandLine& line) {
     return true;
 }
 
-int run_words(int argc, const char* const* argv, Console& console) {
+int run_words(int argc, const char* const* argv, Console& console, Ranks* ranks) {
     if (const auto status = run_command(argc, argv)) {
         return *status;
     }
@@ -73,10 +73,22 @@ int run_words(int argc, const char* const* argv, Console& console) {
         words.emplace_back("--help");
     }
     const auto line = parse_command_line(words);
-    if (!print_information(line)) {
-        run_simulation(line, console);
-    }
+    const int status = print_information(line) ? 0 : run_simulation(line, console, ranks);
     console.finish();
+    return status;
+}
+
+int run_as_rank(int argc, const char* const* argv, Console& console, Network& network) {
+    if (network.place().rank == 0) {
+        Ranks ranks(network);
+        const int status = run_words(argc, argv, console, &ranks);
+        ranks.dismiss();
+        return status;
+    }
+    // A scheduler signals every rank, and rank 0 needs the others for its last checkpoint.
+    const SignalDeferral deferral;
+    const std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
+    serve_rank_zero(network, [&] { return prepare_rank(parse_command_line(words), network.place()); });
     return 0;
 }
 
@@ -84,13 +96,18 @@ int run_words(int argc, const char* const* argv, Console& console) {
 
 int run_program(int argc, const char* const* argv) noexcept {
     Console console;
+    std::unique_ptr<Network> network;
     const auto fail = [&](Failure failure, const char* message) {
         console.error(failure, message);
+        if (network) {
+            network->abort(failure + 256);
+        }
         return failure + 256;
     };
     try {
         remove_temporary_files_on_signal();
-        return run_words(argc, argv, console);
+        network = join_network();
+        return network ? run_as_rank(argc, argv, console, *network) : run_words(argc, argv, console, nullptr);
     } catch (const UsageError& error) {
         return fail(bad_option_or_file, error.what());
     } catch (const InputError& error) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace mcxcl {
 
@@ -26,7 +27,11 @@ ProgressBar::ProgressBar(Console& console, std::uint64_t photons, bool asked_for
     : console_(console), photons_(static_cast<double>(photons)), asked_for_(asked_for) {}
 
 ProgressBar::~ProgressBar() {
-    if (drawn_) {
+    end_line();
+}
+
+void ProgressBar::end_line() {
+    if (std::exchange(drawn_, false)) {
         console_.write("\n");
     }
 }

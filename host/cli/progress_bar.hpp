@@ -23,6 +23,8 @@ public:
 
     void update(std::uint64_t launched);
     void complete();
+    /// So that what is printed next starts a line of its own.
+    void end_line();
 
 private:
     using Clock = std::chrono::steady_clock;

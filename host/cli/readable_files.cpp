@@ -77,7 +77,8 @@ RunDescription describe_run(const CommandLine& line, const FinishedRun& run) {
                        {"threads", fmt::format("{} launched, {} with work", plan.threads, plan.active_threads)},
                        {"transport", fmt::format("{:.3f} s in {} launches", statistics.seconds, statistics.launches)},
                        {"speed", fmt::format("{:.2f} photon/ms",
-                                             static_cast<double>(run.outcome.result.photons) / milliseconds)}},
+                                             static_cast<double>(run.outcome.result.photons - run.resumed_photons) /
+                                                 milliseconds)}},
             .plan = {{"chunks", std::to_string(plan.chunk.chunks)},
                      {"shape (x, y, z, gates)", fmt::format("{}", fmt::join(plan.chunk.shape, " × "))},
                      {"chunk loads", std::to_string(statistics.chunk_loads)},
@@ -120,10 +121,12 @@ void ReadableFiles::write(const FinishedRun& run, Console& console) const {
                                 const std::function<void(std::ostream&)>& fill) {
         if (path) {
             create_root(run.job.output);
-            WholeFile file(*path);
+            const auto name =
+                path->parent_path() / path->stem().concat(run.stem_ending).concat(path->extension().string());
+            WholeFile file(name);
             fill(file.stream());
             file.commit();
-            console.say("wrote {}", path->string());
+            console.say("wrote {}", name.string());
         }
     };
     write_file(summary_, [&](std::ostream& stream) {

@@ -16,6 +16,8 @@ struct FinishedRun {
     const Device& device;
     const SimulationPlan& plan;
     const Outcome& outcome;
+    std::uint64_t resumed_photons = 0;
+    std::string_view stem_ending;  ///< added to the stem of each file's name
 };
 
 class ReadableFiles {

@@ -70,27 +70,34 @@ void report_energies(Console& console, const Scene& scene, const Result& result)
 
 }  // namespace
 
-void report_start(Console& console, const Job& job, const Device& device) {
+void report_start(Console& console, const Job& job, const Crew& crew) {
     const auto& scene = job.scene;
-    console.say("mcx-cl {} on device {}, {}", version(), device.number, device.name);
+    const auto contexts = crew.contexts();
+    for (const auto* const context : contexts) {
+        console.say("mcx-cl {} on device {}, {}", version(), context->device().number, context->device().name);
+    }
+    if (crew.device_count() > contexts.size()) {
+        console.say("devices of other ranks: {}", crew.device_count() - contexts.size());
+    }
     console.say("{} voxels of {} mm, {} gate{}, {} source, seed {}{}", fmt::join(scene.volume.size, " x "),
                 scene.voxel_size, scene.gates.count, scene.gates.count == 1 ? "" : "s", scene.source.type, scene.seed,
                 job.seed_is_from_clock ? " (from the clock)" : "");
 }
 
-void report_outcome(Console& console, const Job& job, const Outcome& outcome) {
-    const auto& result = outcome.result;
-    const auto& statistics = outcome.statistics;
+void report_outcome(Console& console, const Job& job, const CampaignOutcome& ending, std::size_t devices) {
+    const auto& result = ending.outcome.result;
+    const auto& statistics = ending.outcome.statistics;
     report_tables(console, job.scene, result);
-    if (statistics.chunk_loads > 1) {
+    if (statistics.parked_photons > 0) {
         console.say("chunks: {} loads, {} photons parked, {} launches", statistics.chunk_loads,
                     statistics.parked_photons, statistics.launches);
     }
     report_records(console, job.scene, result);
     report_ledger(console, result);
-    console.say("simulated {0} photons ({0}) with 1 devices (repeat x{1})", result.photons, job.output.repeat);
-    console.say("MCX simulation speed: {:.2f} photon/ms",
-                static_cast<double>(result.photons) / (1e3 * std::max(statistics.seconds, 1e-9)));
+    console.say("simulated {0} photons ({0}) with {1} devices (repeat x{2})", result.photons, devices,
+                job.output.repeat);
+    console.say("MCX simulation speed: {:.2f} photon/ms", static_cast<double>(result.photons - ending.resumed_photons) /
+                                                              (1e3 * std::max(statistics.seconds, 1e-9)));
     report_energies(console, job.scene, result);
 }
 

@@ -4,16 +4,14 @@
 #include <iostream>
 
 #include "bundled_folder.hpp"
+#include "campaign_flags.hpp"
 #include "commands.hpp"
-#include "detection_spool.hpp"
 #include "device_flags.hpp"
 #include "flag_values.hpp"
 #include "input_text.hpp"
-#include "progress_bar.hpp"
 #include "readable_files.hpp"
-#include "run_report.hpp"
 #include "scene_limits.hpp"
-#include "simulation.hpp"
+#include "simulation_run.hpp"
 #include "whole_file.hpp"
 #include "write_outputs.hpp"
 
@@ -100,33 +98,28 @@ void print_simulation_plan(const Context& context, const SimulationPlan& plan) {
                plan.filling_threads);
 }
 
-Outcome simulate_with_progress(Context& context, const Job& job, const Tuning& tuning, DetectionSpool& spool,
-                               Console& console) {
-    ProgressBar bar(console, job.scene.photons, job.show_progress);
-    auto outcome = simulate(context, job.scene, tuning,
-                            {.progress = [&](std::uint64_t launched) { bar.update(launched); },
-                             .detections = [&](const PhotonTable& rows) { spool.add(rows); }});
-    bar.complete();
-    return outcome;
+std::unique_ptr<Crew> open_crew(const CommandLine& line, const Tuning& tuning, std::optional<RankPlace> place) {
+    const auto alone = line.devices.empty() ? std::vector<std::size_t>{1} : line.devices;
+    return std::make_unique<Crew>(line.device, place ? devices_of_rank(line.devices, *place) : alone, tuning);
 }
 
-void simulate_and_write(Context& context, const Job& job, const Tuning& tuning, const SimulationPlan& plan,
-                        const ReadableFiles& readable, Console& console) {
-    check_destination(job.scene, job.output);
-    readable.check(job);
-    DetectionSpool spool(job.scene, job.output);
-    report_start(console, job, context.device());
-    const auto outcome = simulate_with_progress(context, job, tuning, spool, console);
-    for (const auto& path : write_results(job.scene, outcome.result, job.output, spool.arrays())) {
-        console.say("wrote {}", path.string());
-    }
-    readable.write({job, context.device(), plan, outcome}, console);
-    report_outcome(console, job, outcome);
+Job load_job_to_run(const CommandLine& line, SceneText scene, Console& console) {
+    auto job = load_chosen_job(line, std::move(scene), console);
+    adapt_to_campaign(job.scene, line.campaign, job.seed_is_from_clock, line.has("photon"));
+    job.output.open_ended = line.campaign.target_error.has_value();
+    return job;
 }
 
 }  // namespace
 
-void run_simulation(const CommandLine& line, Console& console) {
+RankJob prepare_rank(const CommandLine& line, RankPlace place) {
+    Console silent;
+    silent.silence();
+    auto job = load_job_to_run(line, chosen_scene(line), silent);
+    return {std::move(job.scene), job.seed_is_from_clock, open_crew(line, read_tuning(line), place)};
+}
+
+int run_simulation(const CommandLine& line, Console& console, Ranks* ranks) {
     if (line.is_on("log")) {
         console.log_to(line.value("session").value_or("unnamed") + ".log");
     }
@@ -135,31 +128,41 @@ void run_simulation(const CommandLine& line, Console& console) {
     auto scene = chosen_scene(line);
     if (const auto dump = line.value("dumpjson").value_or("0"); dump != "0") {
         write_dump(load_chosen_job(line, std::move(scene), console), dump);
-        return;
+        return 0;
     }
     const bool masks = line.is_on("dumpmask") && !line.has("plan");
     const bool only_masks = masks && parse_number(line.values.at("dumpmask")).value_or(1) <= 1;
+    const auto place = ranks == nullptr ? std::nullopt : std::optional(ranks->place());
     // A driver can take as long to start as a large volume to read, so the two overlap.
     auto opening = std::async(only_masks ? std::launch::deferred : std::launch::async,
-                              [&] { return std::make_unique<Context>(line.device); });
-    const auto job = load_chosen_job(line, std::move(scene), console);
+                              [&] { return open_crew(line, tuning, place); });
+    auto job = load_job_to_run(line, std::move(scene), console);
     if (masks) {
         console.say("wrote {}", write_mask(job.scene, job.output).string());
     }
     if (only_masks) {
-        return;
+        return 0;
     }
-    const auto context = opening.get();
+    const auto crew = opening.get();
     if (line.has("printgpu")) {
         print_devices();
     }
-    const auto plan = plan_simulation(*context, job.scene, tuning);
-    hint_at_few_threads(*context, plan.filling_threads);
-    if (line.has("plan")) {
-        print_simulation_plan(*context, plan);
-    } else {
-        simulate_and_write(*context, job, tuning, plan, readable, console);
+    std::vector<SimulationPlan> plans;
+    for (const auto* const context : crew->contexts()) {
+        plans.push_back(plan_simulation(*context, job.scene, tuning));
+        hint_at_few_threads(*context, plans.back().filling_threads);
+        if (line.has("plan")) {
+            print_simulation_plan(*context, plans.back());
+        }
     }
+    if (line.has("plan")) {
+        return 0;
+    }
+    if (ranks != nullptr) {
+        ranks->greet(job.scene, crew->contexts().front()->kernel_directory());
+        crew->enlist(*ranks);
+    }
+    return simulate_and_write({*crew, job, line.campaign, plans.front(), readable}, console);
 }
 
 }  // namespace mcxcl

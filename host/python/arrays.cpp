@@ -30,19 +30,20 @@ std::shared_ptr<float> zeros(std::uint64_t count) {
     return {values, [](float* memory) { std::free(memory); }};
 }
 
-void move_reflectance(const Scene& scene, const FieldArrays& arrays, std::uint64_t first, std::uint64_t count) {
+void move_reflectance(const Scene& scene, const FieldArrays& arrays, std::uint64_t first, std::uint64_t count,
+                      float sign) {
     const auto voxels = scene.volume.voxel_count();
     for (auto cell = first; cell < first + count; ++cell) {
         float& value = arrays.flux.get()[cell];
         if (value != 0 && scene.volume.label(cell / scene.source.pattern_count % voxels) == 0) {
-            arrays.reflectance.get()[cell] = -std::exchange(value, 0.0F);
+            arrays.reflectance.get()[cell] = sign * std::exchange(value, 0.0F);
         }
     }
 }
 
 }  // namespace
 
-FieldArrays field_arrays(const Scene& scene, const Result& result) {
+FieldArrays field_arrays(const Scene& scene, const Result& result, float reflectance_sign) {
     const OutputVolume volume(scene, result);
     const auto cells = volume.shape().cell_count();
     FieldArrays arrays{zeros(cells), scene.recording.reflectance ? zeros(cells) : nullptr};
@@ -59,7 +60,7 @@ FieldArrays field_arrays(const Scene& scene, const Result& result) {
             }
             volume.read(first, {arrays.flux.get() + first, count});
             if (arrays.reflectance) {
-                move_reflectance(scene, arrays, first, count);
+                move_reflectance(scene, arrays, first, count, reflectance_sign);
             }
         }
     });

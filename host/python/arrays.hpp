@@ -16,7 +16,8 @@ struct FieldArrays {
     std::shared_ptr<float> reflectance;  ///< only if recorded: what the label-0 voxels hold, made positive
 };
 
-FieldArrays field_arrays(const Scene& scene, const Result& result);
+/// The result holds reflectance negated, unless `reflectance_sign` is 1.
+FieldArrays field_arrays(const Scene& scene, const Result& result, float reflectance_sign = -1);
 
 /// The type, shape and order, and a 128-bit hash of the bytes. It tells an array that was changed in place.
 std::string identity_of(const ArrayView& array);

@@ -74,8 +74,9 @@ void define_module(nb::module_& module) {
     module.def("parse_jdata", parse_jdata, "content"_a, "binary"_a, "big_endian"_a);
     module.def("benchmark_keywords", benchmark_keywords, "name"_a);
     nb::class_<Session>(module, "Session")
-        .def(nb::init<const Session::DeviceFlags&>(), "flags"_a)
-        .def("prepare", &Session::prepare, "keywords"_a, "volume"_a.none(), "volume_may_differ"_a, "pattern"_a.none())
+        .def(nb::init<const Session::Flags&>(), "flags"_a)
+        .def("prepare", &Session::prepare, "keywords"_a, "volume"_a.none(), "volume_may_differ"_a, "pattern"_a.none(),
+             "campaign_flags"_a)
         .def("run", &Session::run, "progress"_a.none())
         .def("marked_labels", [](const Session& session) { return marked_labels(session.job().scene); })
         .def("shows_progress", [](const Session& session) { return session.job().show_progress; });

@@ -21,7 +21,7 @@ nb::object doubles(std::vector<double> values) {
     return to_numpy(std::move(values), Element::f64, {count});
 }
 
-void add_fields(nb::dict& dict, const Scene& scene, const FieldArrays& fields) {
+void add_fields(nb::dict& dict, const Scene& scene, const FieldArrays& fields, const std::string& key_ending) {
     const auto shape = field_shape(scene);
     std::vector<std::uint64_t> axes{std::uint64_t{shape.patterns} * shape.size[0], shape.size[1], shape.size[2],
                                     shape.gates};
@@ -29,10 +29,11 @@ void add_fields(nb::dict& dict, const Scene& scene, const FieldArrays& fields) {
         axes.insert(axes.end(), {1, shape.sources});  // pmcxcl keeps an axis for replayed detectors.
     }
     if (fields.flux) {
-        dict["flux"] = to_numpy(fields.flux.get(), Element::f32, axes, true, fields.flux);
+        dict[("flux" + key_ending).c_str()] = to_numpy(fields.flux.get(), Element::f32, axes, true, fields.flux);
     }
     if (fields.reflectance) {
-        dict["dref"] = to_numpy(fields.reflectance.get(), Element::f32, axes, true, fields.reflectance);
+        dict[("dref" + key_ending).c_str()] =
+            to_numpy(fields.reflectance.get(), Element::f32, axes, true, fields.reflectance);
     }
 }
 
@@ -131,14 +132,19 @@ nb::dict statistics_dict(const Scene& scene, const Outcome& outcome) {
 
 }  // namespace
 
-nb::dict result_dict(const Job& job, Outcome outcome, const FieldArrays& fields) {
+nb::dict result_dict(const Job& job, CampaignOutcome ending, const FieldArrays& fields, const FieldArrays& errors) {
+    auto& outcome = ending.outcome;
     nb::dict dict;
-    add_fields(dict, job.scene, fields);
+    add_fields(dict, job.scene, fields, "");
+    add_fields(dict, job.scene, errors, "_error");
     add_photons(dict, job, outcome.result);
     if (job.scene.has_detectors()) {
         dict["detectors"] = detector_dict(job.scene, outcome.result);
     }
     dict["stat"] = statistics_dict(job.scene, outcome);
+    if (ending.reached_error) {
+        dict["stat"]["error"] = *ending.reached_error;
+    }
     return dict;
 }
 

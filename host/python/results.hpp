@@ -2,14 +2,14 @@
 #pragma once
 
 #include "arrays.hpp"
+#include "campaign.hpp"
 #include "conversions.hpp"
 #include "job.hpp"
-#include "simulation.hpp"
 
 namespace mcxcl {
 
 /// The arrays take over the memory of the fields and of the result's tables.
-nb::dict result_dict(const Job& job, Outcome outcome, const FieldArrays& fields);
+nb::dict result_dict(const Job& job, CampaignOutcome ending, const FieldArrays& fields, const FieldArrays& errors);
 
 /// The labels, with the detectors' marks in bit 31.
 nb::object marked_labels(const Scene& scene);

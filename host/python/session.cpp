@@ -3,6 +3,7 @@
 #include <chrono>
 #include <nlohmann/json.hpp>
 
+#include "campaign_flags.hpp"
 #include "device_flags.hpp"
 #include "results.hpp"
 
@@ -10,12 +11,17 @@ namespace mcxcl {
 
 namespace {
 
-DeviceOptions device_options(const Session::DeviceFlags& flags) {
+Crew crew_of(const Session::Flags& flags) {
     DeviceOptions options;
+    std::vector<std::size_t> numbers{1};
     for (const auto& flag : flags) {
-        read_device_flag(options, flag.first, flag.second.first, flag.second.second);
+        if (flag.first == "gpu") {
+            numbers = read_device_numbers(flag.second.first, flag.second.second);
+        } else {
+            read_device_flag(options, flag.first, flag.second.first, flag.second.second);
+        }
     }
-    return options;
+    return {options, numbers};
 }
 
 /// Lets Python raise KeyboardInterrupt, and tells the callback. It is called without the GIL.
@@ -48,11 +54,15 @@ private:
 
 }  // namespace
 
-Session::Session(const DeviceFlags& flags) : context_(device_options(flags)) {}
+Session::Session(const Flags& flags) : crew_(crew_of(flags)) {}
 
 Warnings Session::prepare(const nb::dict& keywords, const std::optional<InputArray>& volume, bool volume_may_differ,
-                          const std::optional<InputArray>& pattern) {
+                          const std::optional<InputArray>& pattern, const Flags& campaign_flags) {
     job_ = nullptr;
+    options_ = {};
+    for (const auto& flag : campaign_flags) {
+        read_campaign_flag(options_, flag.first, flag.second.first, flag.second.second);
+    }
     auto values = Json::object();
     for (const auto keyword : keywords) {
         const std::string key = nb::str(keyword.first).c_str();
@@ -70,7 +80,10 @@ Warnings Session::prepare(const nb::dict& keywords, const std::optional<InputArr
         volume_identity_ = arrays.volume ? identity_of(*arrays.volume) : "";
     }
     arrays.volume_identity = volume_identity_;
-    job_ = &reader_.read(values, arrays, source_types(context_.kernel_directory()));
+    Job& job = reader_.read(values, arrays, source_types(crew_.contexts().front()->kernel_directory()));
+    adapt_to_campaign(job.scene, options_, job.seed_is_from_clock, values.contains("nphoton"));
+    check_campaign(job.scene, options_);
+    job_ = &job;
     return job_->warnings;
 }
 
@@ -81,36 +94,54 @@ const Job& Session::job() const {
     return *job_;
 }
 
-Outcome Session::simulate(const Observer& observer) {
-    // A run that fails takes its simulator with it, since what that then holds is unknown.
-    auto running = std::move(simulator_);
-    if (!running) {
-        running = std::make_unique<Simulator>(context_);
-    } else if (simulated_volume_ == reader_.volume_number()) {
-        running->keep_volume();
-    }
-    auto outcome = running->run(job().scene, observer);
-    simulator_ = std::move(running);
-    simulated_volume_ = reader_.volume_number();
-    return outcome;
-}
-
 nb::dict Session::run(const nb::object& progress) {
     const auto& scene = job().scene;
-    Outcome outcome;
+    // With a checkpoint, an exception from Python waits until the photons so far are saved.
+    std::exception_ptr interruption;
+    ProgressRelay relay(progress, scene.photons);
+    const auto report = [&](std::uint64_t launched) {
+        try {
+            if (!interruption) {
+                relay(launched);
+            }
+        } catch (const nb::python_error&) {
+            if (!options_.saved_to()) {
+                throw;
+            }
+            interruption = std::current_exception();
+        }
+    };
+    const auto warn = [](const std::string& text) {
+        const nb::gil_scoped_acquire locked;
+        nb::module_::import_("warnings").attr("warn")(text.c_str());
+    };
+    CampaignOutcome ending;
     FieldArrays fields;
+    FieldArrays errors;
     {
         const nb::gil_scoped_release unlocked;
-        outcome = simulate({.progress = ProgressRelay(progress, scene.photons)});
-        if (scene.recording.volume) {
-            fields = field_arrays(scene, outcome.result);
+        const bool same_volume = std::exchange(simulated_volume_, reader_.volume_number()) == reader_.volume_number();
+        const Observer observer{.progress = report, .stop = [&] { return interruption != nullptr; }};
+        ending = run_campaign(crew_, scene, options_, {.run = observer, .warn = warn}, same_volume);
+        if (interruption) {
+            std::rethrow_exception(interruption);
         }
-        outcome.result.field = {};
+        if (scene.recording.volume) {
+            fields = field_arrays(scene, ending.outcome.result);
+        }
+        ending.outcome.result.field = {};
+        if (ending.errors) {
+            errors = field_arrays(scene, *ending.errors, 1);
+        }
+    }
+    if (const auto shortfall = missed_target(options_, ending)) {
+        warn(*shortfall);
     }
     if (!progress.is_none()) {
-        progress(scene.photons, scene.photons);
+        const auto total = options_.target_error ? ending.outcome.result.photons : scene.photons;
+        progress(total, total);
     }
-    return result_dict(job(), std::move(outcome), fields);
+    return result_dict(job(), std::move(ending), fields, errors);
 }
 
 }  // namespace mcxcl

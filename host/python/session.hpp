@@ -1,28 +1,27 @@
-// An open device with the job that it runs next. One thread at a time may use it.
+// Open devices with the job that they run next. One thread at a time may use it.
 #pragma once
 
 #include <map>
-#include <memory>
 #include <optional>
 #include <string>
 
+#include "campaign.hpp"
 #include "conversions.hpp"
 #include "keyword_job.hpp"
-#include "simulation.hpp"
 
 namespace mcxcl {
 
 class Session {
 public:
-    /// From a device flag's long name to the keyword that stands for it and its value.
-    using DeviceFlags = std::map<std::string, std::pair<std::string, std::string>>;
+    /// From a flag's long name to the keyword that stands for it and its value.
+    using Flags = std::map<std::string, std::pair<std::string, std::string>>;
 
-    explicit Session(const DeviceFlags& flags);
+    explicit Session(const Flags& flags);
 
     /// Reads and checks the next job, and returns its warnings.
     /// Unless `volume_may_differ`, the volume is taken to be that of the last call, and is not looked at.
     Warnings prepare(const nb::dict& keywords, const std::optional<InputArray>& volume, bool volume_may_differ,
-                     const std::optional<InputArray>& pattern);
+                     const std::optional<InputArray>& pattern, const Flags& campaign_flags);
 
     /// Calls `progress`, unless it is None, with the photons launched and their total.
     nb::dict run(const nb::object& progress);
@@ -30,10 +29,8 @@ public:
     [[nodiscard]] const Job& job() const;
 
 private:
-    Outcome simulate(const Observer& observer);
-
-    Context context_;
-    std::unique_ptr<Simulator> simulator_;
+    Crew crew_;
+    CampaignOptions options_;
     KeywordReader reader_;
     const Job* job_ = nullptr;
     std::string volume_identity_;

@@ -36,15 +36,19 @@ void DetectorTallies::add(int detector, float weight, float time, std::span<cons
     }
 }
 
+void DetectorTallies::add(int detector, const DetectorSums& more) {
+    DetectorSums& sums = sums_[detector];
+    sums.photons += more.photons;
+    sums.weight += more.weight;
+    sums.weight_squared += more.weight_squared;
+    sums.weighted_time += more.weighted_time;
+    add_each(sums.weighted_paths, more.weighted_paths);
+    add_each(sums.curve, more.curve);
+}
+
 void DetectorTallies::add(const DetectorTallies& other) {
     for (const auto& [detector, more] : other.sums_) {
-        DetectorSums& sums = sums_[detector];
-        sums.photons += more.photons;
-        sums.weight += more.weight;
-        sums.weight_squared += more.weight_squared;
-        sums.weighted_time += more.weighted_time;
-        add_each(sums.weighted_paths, more.weighted_paths);
-        add_each(sums.curve, more.curve);
+        add(detector, more);
     }
 }
 

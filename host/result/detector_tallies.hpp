@@ -35,6 +35,7 @@ public:
     explicit DetectorTallies(const Scene& scene);
 
     void add(int detector, float weight, float time, std::span<const float> paths);
+    void add(int detector, const DetectorSums& more);
     void add(const DetectorTallies& other);
 
     /// Only the detectors that have seen a photon.

@@ -13,9 +13,9 @@ class ExactSum {
 public:
     ExactSum& operator+=(double term) {
         if (std::abs(term) < 0x1p-30) {
-            fine_ += whole_part(term * 0x1p110);
+            fine_ += WideInteger::truncated(term * 0x1p110);
         } else {
-            coarse_ += whole_part(term * 0x1p60);
+            coarse_ += WideInteger::truncated(term * 0x1p60);
         }
         return *this;
     }
@@ -31,12 +31,6 @@ public:
     bool operator==(const ExactSum&) const = default;
 
 private:
-    static WideInteger whole_part(double value) {
-        const auto upper = static_cast<std::int64_t>(value * 0x1p-62);
-        auto whole = WideInteger::shifted(upper, 62);
-        return whole += {static_cast<std::int64_t>(value - static_cast<double>(upper) * 0x1p62)};
-    }
-
     WideInteger coarse_;
     WideInteger fine_;
 };

@@ -154,19 +154,40 @@ void Field::add(std::uint64_t first, std::span<const WideInteger> sums) {
     });
 }
 
-void Field::add(Field&& other) {
-    if (allocated_bytes() == 0) {
-        pages_ = std::move(other.pages_);
-        return;
+void Field::add(const Field& other) {
+    if (cell_count() == 0) {
+        *this = Field(other.cell_count());
     }
+    other.visit([this](std::uint64_t first, std::span<const WideInteger> sums) { add(first, sums); });
+}
+
+void Field::add(Field&& other) {
+    if (allocated_bytes() == 0 && other.cell_count() > 0) {
+        pages_ = std::move(other.pages_);
+    } else {
+        add(std::as_const(other));
+    }
+}
+
+void Field::visit(const std::function<void(std::uint64_t, std::span<const WideInteger>)>& take) const {
+    std::array<WideInteger, page_cells> block;
     for (std::uint64_t number = 0; number < pages_->count(); ++number) {
-        if (const Page* source = other.pages_->find(number)) {
-            Page& page = pages_->entry(number).get(pages_->slabs);
-            for (std::uint64_t cell = 0; cell < page_cells; ++cell) {
-                page.add(cell, source->at(cell), pages_->slabs);
-            }
+        if (pages_->find(number) != nullptr) {
+            const auto first = number * page_cells;
+            const auto sums = std::span(block).first(std::min(page_cells, cell_count() - first));
+            read(first, sums);
+            take(first, sums);
         }
     }
+}
+
+void Field::read(std::uint64_t first, std::span<WideInteger> sums) const {
+    split_by_page(first, sums, [this](std::uint64_t number, std::uint64_t cell, std::span<WideInteger> part) {
+        const Page* page = pages_->find(number);
+        for (auto& sum : part) {
+            sum = page == nullptr ? WideInteger{} : page->at(cell++);
+        }
+    });
 }
 
 void Field::read(std::uint64_t first, std::span<double> values, std::uint64_t stride) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 
@@ -40,7 +41,13 @@ public:
 
     /// Threads may add at once if their cells differ. Throws MemoryError when the host has no room for a page.
     void add(std::uint64_t first, std::span<const WideInteger> sums);
+    /// Either field may be one without cells.
+    void add(const Field& other);
     void add(Field&& other);
+
+    /// Calls `take` with the first cell and the sums of each page that something was added to, in order.
+    void visit(const std::function<void(std::uint64_t, std::span<const WideInteger>)>& take) const;
+    void read(std::uint64_t first, std::span<WideInteger> sums) const;
 
     /// The sums of every `stride`-th cell from `first` on, with the unit applied.
     void read(std::uint64_t first, std::span<double> values, std::uint64_t stride = 1) const;

@@ -17,6 +17,13 @@ struct WideInteger {
         return {bottom, (value >> (64 - shift)) + (bottom < 0 ? 1 : 0)};
     }
 
+    /// The whole part of a number under 2^125 in size.
+    static constexpr WideInteger truncated(double value) {
+        const auto upper = static_cast<std::int64_t>(value * 0x1p-62);
+        auto whole = shifted(upper, 62);
+        return whole += {static_cast<std::int64_t>(value - static_cast<double>(upper) * 0x1p62)};
+    }
+
     constexpr WideInteger& operator+=(const WideInteger& other) {
         const auto sum =
             static_cast<std::int64_t>(static_cast<std::uint64_t>(low) + static_cast<std::uint64_t>(other.low));

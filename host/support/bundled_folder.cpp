@@ -38,6 +38,10 @@ std::filesystem::path& starting_folder() {
 
 }  // namespace
 
+std::filesystem::path program_folder() {
+    return starting_folder();
+}
+
 void look_for_bundle_from(std::filesystem::path folder) {
     starting_folder() = std::move(folder);
 }

@@ -16,38 +16,6 @@ constexpr double ledger_tolerance = 1e-4;
 
 constexpr std::uint64_t most_rows_held = 1U << 18;
 
-/// Photons 0 to k, where k is the last of the wanted detections. A range that goes past k is dropped and run again
-/// up to k, so each range aims at half of the detections still missing.
-Result run_until_detected(Scheduler& scheduler, const Scene& scene, std::uint64_t wanted, const Observer& observer) {
-    Result total;
-    Observer inner{.stop = observer.stop};
-    if (observer.progress) {
-        inner.progress = [&](std::uint64_t in_range) { observer.progress(total.photons + in_range); };
-    }
-    std::uint64_t found = 0;
-    do {
-        const std::uint64_t done = total.photons;
-        const std::uint64_t missing = wanted - found;
-        const double photons_each = static_cast<double>(done + 1) / static_cast<double>(found + 1);
-        const auto rows = std::min(std::max(missing / 2, wanted / 32), most_rows_held);
-        const double aim = std::max(photons_each * static_cast<double>(rows), 1024.0);
-        const auto count = static_cast<std::uint64_t>(std::min(aim, static_cast<double>(scene.photons - done)));
-        Result part = scheduler.run({done, count}, inner);
-        if (part.detections.rows() >= missing) {
-            const std::uint64_t end = part.detections.photons[missing - 1] + 1;
-            part = {};
-            part = scheduler.run({done, end - done}, inner);
-        }
-        found += part.detections.rows();
-        if (observer.detections) {
-            observer.detections(std::exchange(part.detections, {.columns = part.detections.columns}));
-        }
-        total.add(std::move(part));
-        total.trajectories.truncate(scene.recording.trajectory_points);
-    } while (total.photons < scene.photons && found < wanted && !(observer.stop && observer.stop()));
-    return total;
-}
-
 void check_ledger(const Result& result) {
     if (!(std::abs(result.imbalance()) <= ledger_tolerance)) {
         throw DeviceError(
@@ -78,6 +46,39 @@ Observer without_repeats(Observer observer) {
 }
 
 }  // namespace
+
+// A range that goes past the last photon wanted is dropped and run again up to it, so each range aims at half of the
+// detections still missing.
+Result run_until_detected(const RangeRunner& run, const Scene& scene, PhotonRange range, std::uint64_t wanted,
+                          const Observer& observer) {
+    Result total;
+    Observer inner{.stop = observer.stop};
+    if (observer.progress) {
+        inner.progress = [&](std::uint64_t in_range) { observer.progress(total.photons + in_range); };
+    }
+    std::uint64_t found = 0;
+    do {
+        const std::uint64_t done = total.photons;
+        const std::uint64_t missing = wanted - found;
+        const double photons_each = static_cast<double>(done + 1) / static_cast<double>(found + 1);
+        const auto rows = std::min(std::max(missing / 2, wanted / 32), most_rows_held);
+        const double aim = std::max(photons_each * static_cast<double>(rows), 1024.0);
+        const auto count = static_cast<std::uint64_t>(std::min(aim, static_cast<double>(range.count - done)));
+        Result part = run({range.first + done, count}, inner);
+        if (part.detections.rows() >= missing) {
+            const std::uint64_t end = part.detections.photons[missing - 1] + 1 - range.first;
+            part = {};
+            part = run({range.first + done, end - done}, {.progress = inner.progress});
+        }
+        found += part.detections.rows();
+        if (observer.detections) {
+            observer.detections(std::exchange(part.detections, {.columns = part.detections.columns}));
+        }
+        total.add(std::move(part));
+        total.trajectories.truncate(scene.recording.trajectory_points);
+    } while (total.photons < range.count && found < wanted && !(observer.stop && observer.stop()));
+    return total;
+}
 
 struct Simulator::State {
     Context& context;
@@ -126,7 +127,9 @@ void Simulator::keep_volume() {
 
 Outcome Simulator::run_range(const Scene& scene, PhotonRange range, const Observer& observer) {
     const auto once = without_repeats(observer);
-    return state_->run(scene, range.count, [&](Scheduler& scheduler) { return scheduler.run(range, once); });
+    // One layout for all ranges of a scene keeps the engine between them.
+    return state_->run(scene, std::max(range.count, scene.photons),
+                       [&](Scheduler& scheduler) { return scheduler.run(range, once); });
 }
 
 Outcome Simulator::run(const Scene& scene, const Observer& observer) {
@@ -135,8 +138,10 @@ Outcome Simulator::run(const Scene& scene, const Observer& observer) {
         return run_range(scene, {0, scene.photons}, observer);
     }
     const auto once = without_repeats(observer);
-    return state_->run(scene, scene.photons,
-                       [&](Scheduler& scheduler) { return run_until_detected(scheduler, scene, *wanted, once); });
+    return state_->run(scene, scene.photons, [&](Scheduler& scheduler) {
+        const auto run_part = [&](PhotonRange part, const Observer& inner) { return scheduler.run(part, inner); };
+        return run_until_detected(run_part, scene, {0, scene.photons}, *wanted, once);
+    });
 }
 
 Outcome simulate(Context& context, const Scene& scene, const Tuning& tuning, const Observer& observer) {

@@ -90,6 +90,12 @@ private:
     std::unique_ptr<State> state_;
 };
 
+using RangeRunner = std::function<Result(PhotonRange, const Observer&)>;
+
+/// The photons of `range` up to the one that makes the last of the wanted detections.
+Result run_until_detected(const RangeRunner& run, const Scene& scene, PhotonRange range, std::uint64_t wanted,
+                          const Observer& observer);
+
 /// One run of a simulator of its own.
 Outcome simulate(Context& context, const Scene& scene, const Tuning& tuning = {}, const Observer& observer = {});
 

@@ -17,6 +17,13 @@ def program():
 
 
 @pytest.fixture
+def with_driver(program):
+    # LD_PRELOAD cannot hold a path with a space.
+    folders = filter(None, [str(program.parent), os.environ.get("LD_LIBRARY_PATH")])
+    return os.environ | {"LD_PRELOAD": "librefusing_driver.so", "LD_LIBRARY_PATH": ":".join(folders)}
+
+
+@pytest.fixture
 def run(program, tmp_path):
     """run("-Q", "cube60", "-n", 1000) works in tmp_path and returns the finished process, with its output as text.
 

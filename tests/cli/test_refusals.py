@@ -1,7 +1,6 @@
 """A driver that refuses memory it advertised: tests/device/driver stands in front of the real one."""
 
 import json
-import os
 import sys
 
 import numpy as np
@@ -10,13 +9,6 @@ import pytest
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs LD_PRELOAD")
 
 CALLS = ["create", "fill", "launch"]
-
-
-@pytest.fixture
-def with_driver(program):
-    # LD_PRELOAD cannot hold a path with a space.
-    folders = filter(None, [str(program.parent), os.environ.get("LD_LIBRARY_PATH")])
-    return os.environ | {"LD_PRELOAD": "librefusing_driver.so", "LD_LIBRARY_PATH": ":".join(folders)}
 
 
 @pytest.fixture

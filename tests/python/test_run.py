@@ -210,7 +210,7 @@ def test_the_stub_declares_what_the_compiled_module_has():
         ({"vol": np.zeros((9, 9, 9))}, "vol has label 0 in every voxel"),
         ({"gpuid": 10}, "10"),
         ({"gpuid": 0}, "gpuid.*0"),
-        ({"gpuid": "11"}, "gpuid.*2 devices"),
+        ({"gpuid": "00"}, "gpuid.*0 devices"),
         ({"maxmemory": "much"}, "maxmemory"),
         ({"progress": 5}, "progress is 5"),
         ({"seed": np.zeros((16, 3), np.uint8)}, "replay.*not support"),

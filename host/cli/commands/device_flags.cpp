@@ -15,19 +15,15 @@ namespace {
 
 constexpr std::uint64_t most_threads = std::uint64_t{1} << 30;
 
-/// MCX reads a word of zeros and ones as a mask that starts at device 1, and any other as a number.
 std::size_t read_device_number(std::string_view flag, std::string_view text) {
-    if (text.empty() || text.find_first_not_of("01") != std::string_view::npos) {
-        return parse_count(flag, text, 1, UINT16_MAX);
-    }
-    const auto chosen = std::count(text.begin(), text.end(), '1');
-    if (chosen != 1) {
+    const auto numbers = read_device_numbers(flag, text);
+    if (numbers.size() != 1) {
         throw InputError(
-            "{}: the mask '{}' selects {} devices, but a run uses exactly one. "
+            "{}: '{}' selects {} devices, but this command uses exactly one. "
             "Give its number, or a mask with a single 1",
-            flag, text, chosen);
+            flag, text, numbers.size());
     }
-    return text.find('1') + 1;
+    return numbers.front();
 }
 
 std::string bytes_in_both_forms(std::uint64_t bytes) {
@@ -36,9 +32,31 @@ std::string bytes_in_both_forms(std::uint64_t bytes) {
 
 }  // namespace
 
+std::vector<std::size_t> read_device_numbers(std::string_view flag, std::string_view text) {
+    std::vector<std::size_t> numbers;
+    if (lower_case(std::string(text)) == "all") {
+        for (const auto& device : list_devices()) {
+            numbers.push_back(device.number);
+        }
+        return numbers;
+    }
+    // MCX reads a word of zeros and ones as a mask that starts at device 1, and any other as a number.
+    if (text.empty() || text.find_first_not_of("01") != std::string_view::npos) {
+        return {parse_count(flag, text, 1, UINT16_MAX)};
+    }
+    for (auto at = text.find('1'); at != std::string_view::npos; at = text.find('1', at + 1)) {
+        numbers.push_back(at + 1);
+    }
+    if (numbers.empty()) {
+        throw InputError("{}: the mask '{}' selects 0 devices, but needs at least one 1", flag, text);
+    }
+    return numbers;
+}
+
 void add_device_choice_flags(cxxopts::Options& options) {
     auto add = options.add_options("Device");
-    add("G,gpu", "The device: its number, or a mask such as 010 (default: 1)", text_value(), "N");
+    add("G,gpu", "The device: its number, or a mask such as 010; a simulation also takes 1101 or all (default: 1)",
+        text_value(), "N");
     add("devicelist", "The same as -G", text_value(), "MASK");
     add("t,thread,threads", "Work-items to launch (default: what fills the device)", text_value(), "N");
     add("max-alloc", "Lower the limit of one buffer, as in 256MiB", text_value(), "SIZE");
@@ -65,16 +83,17 @@ void read_device_flag(DeviceOptions& options, std::string_view flag, std::string
     }
 }
 
-DeviceOptions read_device_flags(const cxxopts::ParseResult& flags) {
+DeviceOptions read_device_flags(const cxxopts::ParseResult& flags, std::vector<std::size_t>* several) {
     DeviceOptions options;
     // In the order typed, since the last of -G and --devicelist wins.
     for (const auto& flag : flags.arguments()) {
         const auto& name = flag.key();
-        read_device_flag(options, name,
-                         name == "gpu"      ? "-G"
-                         : name == "thread" ? "--threads"
-                                            : "--" + name,
-                         flag.value());
+        const auto shown = name == "gpu" ? "-G" : name == "thread" ? "--threads" : "--" + name;
+        if (several != nullptr && (name == "gpu" || name == "devicelist")) {
+            *several = read_device_numbers(shown, flag.value());
+        } else {
+            read_device_flag(options, name, shown, flag.value());
+        }
     }
     return options;
 }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "chunk_plan.hpp"
 #include "context.hpp"
@@ -18,7 +19,10 @@ namespace mcxcl {
 /// Adds the group "Device": -G/--gpu, --devicelist, -t/--threads/--thread, --max-alloc, --max-memory, --kernel-dir,
 /// and the switch --plan. All others take the next word.
 void add_device_flags(cxxopts::Options& options);
-DeviceOptions read_device_flags(const cxxopts::ParseResult& flags);
+/// With `several`, -G may choose more than one device, and its choice goes there.
+DeviceOptions read_device_flags(const cxxopts::ParseResult& flags, std::vector<std::size_t>* several = nullptr);
+/// A number, a mask or "all".
+std::vector<std::size_t> read_device_numbers(std::string_view flag, std::string_view text);
 /// Applies the flag with this long name, if it is one of them. A message calls it `shown`.
 void read_device_flag(DeviceOptions& options, std::string_view flag, std::string_view shown, const std::string& text);
 bool wants_plan(const cxxopts::ParseResult& flags);

@@ -81,8 +81,7 @@ void read_or_restore(JobReader& reader) {
 KeywordReader::KeywordReader() : recipe_(std::make_unique<Json>()) {}
 KeywordReader::~KeywordReader() = default;
 
-const Job& KeywordReader::read(const Json& keywords, const KeywordArrays& arrays,
-                               std::vector<std::string> source_types) {
+Job& KeywordReader::read(const Json& keywords, const KeywordArrays& arrays, std::vector<std::string> source_types) {
     const JobRequest request{.drawing = drawing_of(keywords), .source_types = std::move(source_types)};
     JobReader reader{request};
     try {

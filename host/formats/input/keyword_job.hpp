@@ -27,7 +27,7 @@ public:
     ~KeywordReader();
 
     /// `keywords` is an object. Throws InputError, in the keywords' own names.
-    const Job& read(const Json& keywords, const KeywordArrays& arrays, std::vector<std::string> source_types);
+    Job& read(const Json& keywords, const KeywordArrays& arrays, std::vector<std::string> source_types);
 
     /// Goes up each time that a job has another volume or voxel size than the last.
     [[nodiscard]] std::uint64_t volume_number() const { return volume_number_; }

@@ -15,10 +15,12 @@ namespace {
 
 /// Keywords that are no settings of a scene: those that the caller reads, then those without effect.
 constexpr auto other_keywords = std::to_array<std::string_view>(
-    {"vol",         "shapes",      "dumpmask", "gpuid",        "nthread",      "maxalloc",    "maxmemory",  "kerneldir",
-     "workload",    "nblocksize",  "optlevel", "isatomic",     "maxgate",      "compileropt", "kernelfile", "isgpuinfo",
-     "printnum",    "internalsrc", "sradius",  "crop0",        "crop1",        "faststep",    "isref3",     "isrefint",
-     "maxvoidstep", "replaydet",   "detdir",   "istrajstokes", "outputformat", "root"});
+    {"vol",       "shapes",     "dumpmask",           "gpuid",     "nthread",  "maxalloc",     "maxmemory",
+     "kerneldir", "checkpoint", "checkpointinterval", "resume",    "stderror", "targeterror",  "targetregion",
+     "workload",  "nblocksize", "optlevel",           "isatomic",  "maxgate",  "compileropt",  "kernelfile",
+     "isgpuinfo", "printnum",   "internalsrc",        "sradius",   "crop0",    "crop1",        "faststep",
+     "isref3",    "isrefint",   "maxvoidstep",        "replaydet", "detdir",   "istrajstokes", "outputformat",
+     "root"});
 
 /// Unlike a scene file's, which count by their first letter, so that "flux" is fluence there.
 constexpr auto output_words =

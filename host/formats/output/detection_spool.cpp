@@ -90,7 +90,8 @@ void DetectionSpool::check_format(std::uint64_t photons_done) const {
     // Photons are independent, so the rate so far holds for the rest, to within its counting error.
     constexpr double standard_errors = 7;
     const auto seen = static_cast<double>(rows_);
-    const double still_to_run = static_cast<double>(scene_.photons) / static_cast<double>(photons_done) - 1;
+    const double still_to_run =
+        settings_.open_ended ? 0 : static_cast<double>(scene_.photons) / static_cast<double>(photons_done) - 1;
     const double to_come = std::max(seen - standard_errors * std::sqrt(seen), 0.0) * std::max(still_to_run, 0.0);
     const auto fewest = std::min(rows_ + static_cast<std::uint64_t>(to_come),
                                  scene_.recording.stop_after_detections.value_or(UINT64_MAX));

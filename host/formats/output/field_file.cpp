@@ -55,26 +55,29 @@ ByteSource separate_patterns(const OutputVolume& volume) {
 }
 
 /// `later_axes` are those after x, y and z; the first of them is spaced as the gates are.
-Image field_image(const Scene& scene, const OutputVolume& volume, const std::vector<std::uint64_t>& later_axes) {
+Image field_image(const Scene& scene, const OutputVolume& volume, const OutputSettings& settings,
+                  const std::vector<std::uint64_t>& later_axes) {
     std::vector<std::uint64_t> shape(scene.volume.size.begin(), scene.volume.size.end());
     shape.insert(shape.end(), later_axes.begin(), later_axes.end());
     std::vector<double> spacing{scene.voxel_size, scene.voxel_size, scene.voxel_size, scene.gates.width};
     spacing.resize(shape.size(), 1);
-    return {{"single", shape, true, separate_patterns(volume)}, spacing, scene.gates.start, field_provenance(scene)};
+    auto provenance = field_provenance(scene);
+    provenance.quantity.insert(0, settings.holds_errors ? "std error of " : "");
+    return {{"single", shape, true, separate_patterns(volume)}, spacing, scene.gates.start, provenance};
 }
 
-Image nifti_field(const Scene& scene, const OutputVolume& volume) {
+Image nifti_field(const Scene& scene, const OutputVolume& volume, const OutputSettings& settings) {
     const FieldShape& shape = volume.shape();
-    return field_image(scene, volume, {std::uint64_t{shape.gates} * shape.patterns * shape.sources});
+    return field_image(scene, volume, settings, {std::uint64_t{shape.gates} * shape.patterns * shape.sources});
 }
 
-Image jnifti_field(const Scene& scene, const OutputVolume& volume) {
+Image jnifti_field(const Scene& scene, const OutputVolume& volume, const OutputSettings& settings) {
     const FieldShape& shape = volume.shape();
     std::vector<std::uint64_t> later_axes{shape.gates, shape.patterns};
     if (shape.sources > 1) {
         later_axes.push_back(shape.sources);
     }
-    return field_image(scene, volume, later_axes);
+    return field_image(scene, volume, settings, later_axes);
 }
 
 }  // namespace
@@ -82,7 +85,8 @@ Image jnifti_field(const Scene& scene, const OutputVolume& volume) {
 void write_field_header(const Scene& scene, const Result& result, const OutputSettings& settings,
                         std::ostream& stream) {
     const OutputVolume volume(scene, result);
-    write_nifti_header(nifti_field(scene, volume), settings.placement, settings.format == OutputFormat::nii, stream);
+    write_nifti_header(nifti_field(scene, volume, settings), settings.placement, settings.format == OutputFormat::nii,
+                       stream);
 }
 
 void write_field(const Scene& scene, const Result& result, const OutputSettings& settings, std::ostream& stream) {
@@ -91,7 +95,7 @@ void write_field(const Scene& scene, const Result& result, const OutputSettings&
     switch (settings.format) {
         case OutputFormat::jnii:
         case OutputFormat::bnii:
-            write_jnifti(jnifti_field(scene, volume), settings, stream);
+            write_jnifti(jnifti_field(scene, volume, settings), settings, stream);
             break;
         case OutputFormat::nii:
             write_field_header(scene, result, settings, stream);

@@ -37,6 +37,8 @@ struct OutputSettings {
     bool save_seeds = false;
     std::uint32_t repeat = 1;  ///< a positive `-r`, which the scene's photon count already includes
     std::optional<Placement> placement;
+    bool holds_errors = false;  ///< the volume is the standard error of the scene's quantity
+    bool open_ended = false;    ///< the scene's photon count is only a limit
 };
 
 }  // namespace mcxcl

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <atomic>
+#include <chrono>
 #include <csignal>
 #include <mutex>
 #include <random>
@@ -23,7 +25,46 @@ LiveFiles& live_files() {
     return files;
 }
 
+std::atomic<int> deferrals = 0;
+std::atomic<int> noted_signal = 0;
+
+#ifndef _WIN32
+bool defer(int number) {
+    // timeout and mpirun pass one request on to a process and to its group, so it arrives twice.
+    constexpr std::chrono::milliseconds echo{500};
+    static std::chrono::steady_clock::time_point noted_at;
+    const auto now = std::chrono::steady_clock::now();
+    if (noted_signal != 0) {
+        return now - noted_at < echo;
+    }
+    if (deferrals == 0 || number == SIGHUP) {
+        return false;
+    }
+    noted_at = now;
+    noted_signal = number;
+    return true;
+}
+#endif
+
 }  // namespace
+
+SignalDeferral::SignalDeferral() {
+    ++deferrals;
+#ifdef _WIN32
+    std::signal(SIGINT, [](int number) { noted_signal = number; });
+#endif
+}
+
+SignalDeferral::~SignalDeferral() {
+    --deferrals;
+#ifdef _WIN32
+    std::signal(SIGINT, SIG_DFL);
+#endif
+}
+
+int deferred_signal() {
+    return noted_signal;
+}
 
 TemporaryFile::TemporaryFile(const std::filesystem::path& folder, std::filebuf& file) {
     std::random_device random;
@@ -54,7 +95,7 @@ void remove_temporary_files_on_signal() {
     pthread_sigmask(SIG_BLOCK, &signals, nullptr);
     std::thread([signals] {
         int number = 0;
-        while (sigwait(&signals, &number) != 0) {
+        while (sigwait(&signals, &number) != 0 || defer(number)) {
         }
         // The lock is held to the end, so that no other thread makes a new file.
         const std::scoped_lock lock(live_files().mutex);

@@ -61,6 +61,24 @@ std::vector<FileGroup> planned_files(const Scene& scene, const OutputSettings& s
     return groups;
 }
 
+std::vector<Path> write_groups(const std::vector<FileGroup>& groups, const Scene& scene, const Result& result,
+                               const OutputSettings& settings) {
+    std::vector<Path> paths;
+    for (const auto& group : groups) {
+        create_root(settings);
+        std::list<WholeFile> files;
+        for (const auto& file : group) {
+            file.write(scene, result, settings, files.emplace_back(file.path).stream());
+            files.back().stream().flush();
+            paths.push_back(file.path);
+        }
+        for (auto& file : files) {
+            file.commit();
+        }
+    }
+    return paths;
+}
+
 }  // namespace
 
 void create_root(const OutputSettings& settings) {
@@ -97,20 +115,13 @@ std::vector<Path> write_results(const Scene& scene, const Result& result, const 
 
 std::vector<Path> write_results(const Scene& scene, const Result& result, const OutputSettings& settings,
                                 const RowArrays& detections) {
-    std::vector<Path> paths;
-    for (const auto& group : planned_files(scene, settings, detections)) {
-        create_root(settings);
-        std::list<WholeFile> files;
-        for (const auto& file : group) {
-            file.write(scene, result, settings, files.emplace_back(file.path).stream());
-            files.back().stream().flush();
-            paths.push_back(file.path);
-        }
-        for (auto& file : files) {
-            file.commit();
-        }
-    }
-    return paths;
+    return write_groups(planned_files(scene, settings, detections), scene, result, settings);
+}
+
+std::vector<Path> write_errors(const Scene& scene, const Result& errors, OutputSettings settings) {
+    settings.id += "_stderr";
+    settings.holds_errors = true;
+    return write_groups({planned_files(scene, settings, {}).front()}, scene, errors, settings);
 }
 
 Path write_mask(const Scene& scene, const OutputSettings& settings) {

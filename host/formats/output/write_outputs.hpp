@@ -22,6 +22,9 @@ std::vector<std::filesystem::path> write_results(const Scene& scene, const Resul
 std::vector<std::filesystem::path> write_results(const Scene& scene, const Result& result,
                                                  const OutputSettings& settings, const RowArrays& detections);
 
+/// Writes the volume of `errors` under the stem ID_stderr. Returns the paths.
+std::vector<std::filesystem::path> write_errors(const Scene& scene, const Result& errors, OutputSettings settings);
+
 std::filesystem::path detections_path(const OutputSettings& settings);
 
 /// Makes the root folder if it is missing. The functions that write into it do so themselves.

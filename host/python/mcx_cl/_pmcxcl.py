@@ -49,7 +49,7 @@ def mcxlab(cfg: Settings | str, /, *, progress: Progress | None = None) -> Resul
     if "traj" in result:
         result["traj"] = name_trajectories(result["traj"])
     if stat["srcnum"] > 1:
-        for key in result.keys() & {"flux", "dref"}:
+        for key in result.keys() & {"flux", "dref", "flux_error", "dref_error"}:
             field = result[key]
             result[key] = np.moveaxis(field.reshape((stat["srcnum"], -1, *field.shape[1:]), order="F"), 0, -1)
     return result

@@ -29,6 +29,14 @@ _DEVICE_FLAGS = {
     "maxmemory": "max-memory",
     "kerneldir": "kernel-dir",
 }
+_CAMPAIGN_FLAGS = {
+    "checkpoint": "checkpoint",
+    "checkpointinterval": "checkpoint-interval",
+    "resume": "resume",
+    "stderror": "std-error",
+    "targeterror": "target-error",
+    "targetregion": "target-region",
+}
 
 
 def merged(cfg: Settings | None, more: Settings) -> dict[str, Any]:
@@ -42,13 +50,13 @@ def effective(settings: Settings) -> dict[str, Any]:
     return {key: value for key, value in settings.items() if value is not None and not str(key).startswith("_")}
 
 
-def _device_flags(settings: Settings) -> dict[str, tuple[str, str]]:
+def _flags(settings: Settings, names: Mapping[str, str]) -> dict[str, tuple[str, str]]:
     def text(key: str) -> str:
         word = str(settings[key])
         would_be_mask = key == "gpuid" and not isinstance(settings[key], str) and set(word) <= {"0", "1"}
         return f"{word}.0" if would_be_mask else word
 
-    return {flag: (key, text(key)) for key, flag in _DEVICE_FLAGS.items() if key in settings}
+    return {flag: (key, text(key)) for key, flag in names.items() if key in settings}
 
 
 def _contiguous(key: str, value: Any) -> NDArray[Any]:
@@ -138,7 +146,7 @@ class Simulator:
 
     def _prepare(self, settings: Settings, gives_volume: bool) -> _core.Session:
         claim_driver()
-        flags = _device_flags(settings)
+        flags = _flags(settings, _DEVICE_FLAGS)
         if self._session is None or flags != self._flags:
             self._session = self._prepared_volume = None
             self._session, self._flags = _core.Session(flags), flags
@@ -146,10 +154,11 @@ class Simulator:
         if gives_volume:
             volume = _contiguous("vol", settings["vol"]) if "vol" in settings else None
         pattern = _contiguous("srcpattern", settings["srcpattern"]) if np.size(settings.get("srcpattern", ())) else None
-        rest = {key: value for key, value in settings.items() if key not in ("vol", "srcpattern", *_DEVICE_FLAGS)}
+        apart = ("vol", "srcpattern", *_DEVICE_FLAGS, *_CAMPAIGN_FLAGS)
+        rest = {key: value for key, value in settings.items() if key not in apart}
         may_differ = gives_volume or volume is None or volume is not self._prepared_volume
         self._prepared_volume = None
-        notes = self._session.prepare(rest, volume, may_differ, pattern)
+        notes = self._session.prepare(rest, volume, may_differ, pattern, _flags(settings, _CAMPAIGN_FLAGS))
         self._prepared_volume = volume
         for note in notes:
             warnings.warn(note, stacklevel=4)
@@ -166,8 +175,9 @@ _idle: list[Simulator] = []
 
 
 def run(cfg: Settings | None = None, /, *, progress: Progress | None = None, **settings: Any) -> Result:
-    """Simulates the settings, given as a dict or as keywords, and returns a dict of NumPy arrays. It writes no file.
+    """Simulates the settings, given as a dict or as keywords, and returns a dict of NumPy arrays.
 
+    It writes no file but a checkpoint that is asked for.
     The device and the kernel stay ready for the next call, until `release`. Threads may call it at once.
     """
     if cfg is None and not settings:

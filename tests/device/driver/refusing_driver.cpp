@@ -1,20 +1,24 @@
 // For LD_PRELOAD: makes the real driver act as a graphics card that has less memory than it advertises.
 // REFUSE_AT is the call that fails (create, fill or launch), once a buffer has more than REFUSE_ABOVE bytes.
 // REFUSE_AFTER launches go well first.
+// With FAIL_AFTER it is instead the real driver, whose first device to make that many launches dies for good.
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <dlfcn.h>
 
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
+#include <map>
+#include <mutex>
 #include <string_view>
 
 #define REAL(function) reinterpret_cast<decltype(&(function))>(dlsym(RTLD_NEXT, #function))
 
 namespace {
 
-std::size_t launches = 0;
-std::size_t largest_since_refusal = 0;
+std::atomic<std::size_t> launches = 0;
+std::atomic<std::size_t> largest_since_refusal = 0;
 
 std::size_t setting(const char* name) {
     const char* const text = std::getenv(name);
@@ -27,15 +31,29 @@ bool refuses(std::string_view call) {
         launches < setting("REFUSE_AFTER")) {
         return false;
     }
-    std::fprintf(stderr, "driver: refused %zu bytes\n", largest_since_refusal);
+    std::fprintf(stderr, "driver: refused %zu bytes\n", largest_since_refusal.load());
     largest_since_refusal = 0;
     return true;
+}
+
+bool has_died(cl_command_queue queue) {
+    static std::mutex mutex;
+    static std::map<cl_command_queue, std::size_t> counts;
+    static cl_command_queue dead = nullptr;
+    const std::scoped_lock lock(mutex);
+    if (dead == nullptr && ++counts[queue] == setting("FAIL_AFTER")) {
+        dead = queue;
+    }
+    return queue == dead;
 }
 
 }  // namespace
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, void* value, size_t* size_returned) {
     const cl_int status = REAL(clGetDeviceInfo)(device, name, size, value, size_returned);
+    if (setting("FAIL_AFTER") > 0) {
+        return status;
+    }
     if (value != nullptr && name == CL_DEVICE_TYPE) {
         *static_cast<cl_device_type*>(value) = CL_DEVICE_TYPE_GPU;
     } else if (value != nullptr && name == CL_DEVICE_HOST_UNIFIED_MEMORY) {
@@ -66,6 +84,9 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void* pa
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint axes, const size_t* offset,
                               const size_t* total, const size_t* group, cl_uint waits, const cl_event* wait_list,
                               cl_event* event) {
+    if (has_died(queue)) {
+        return CL_DEVICE_NOT_AVAILABLE;
+    }
     if (refuses("launch")) {
         return CL_MEM_OBJECT_ALLOCATION_FAILURE;
     }
