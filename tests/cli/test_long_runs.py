@@ -240,17 +240,19 @@ def test_bad_flags(run, words, message):
 
 
 @pytest.fixture
-def mpirun(program, tmp_path):
-    """Each argument is the words of one rank."""
+def mpirun(program, tmp_path, with_driver):
+    """Each argument is the words of one rank. The device of rank `failing` dies part-way."""
     if not (shutil.which("mpirun") and (program.parent / "mcx-cl-mpi.so").exists()):
         pytest.skip("built without MPI")
-    settings = {"pml": "ob1", "btl": "self,vader", "oob_tcp_if_include": "lo", "plm": "isolated"}
-    environment = os.environ | TWO_DEVICES | {f"OMPI_MCA_{name}": value for name, value in settings.items()}
+    local = {"pml": "ob1", "btl": "self,vader", "oob_tcp_if_include": "lo", "plm": "isolated"}
+    environment = os.environ | TWO_DEVICES | {f"OMPI_MCA_{name}": value for name, value in local.items()}
 
-    def run_ranks(*ranks):
+    def run_ranks(*ranks, failing=None):
         command = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
-        for words in ranks:
-            command += ["-n", "1", program, *map(str, words), ":"]
+        driver = [f"{name}={with_driver[name]}" for name in ("LD_PRELOAD", "LD_LIBRARY_PATH")]
+        for rank, words in enumerate(ranks):
+            settings = [*driver, "FAIL_AFTER=8"] if rank == failing else []
+            command += ["-n", "1", "env", *settings, program, *map(str, words), ":"]
         return subprocess.run(
             command[:-1], cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=300, check=False
         )
@@ -274,6 +276,14 @@ def test_ranks_that_disagree_stop(mpirun, tmp_path, flags, message):
     done = mpirun(SCENE, [*SCENE, *flags])
     assert done.returncode > 0 and message in done.stderr and done.stderr.count("MCXCL ERROR") == 1
     assert not list(tmp_path.glob("out*"))
+
+
+@pytest.mark.parametrize("failing", [0, 1])
+def test_a_rank_whose_device_fails(mpirun, files_of, tmp_path, failing):
+    words = [*TRACED, "-n", 400_000]
+    done = mpirun(words, words, failing=failing)
+    assert done.returncode == 0 and "the others do its work" in done.stderr
+    assert take_files(tmp_path) == files_of(*words)
 
 
 def test_a_plain_run_loads_no_mpi(run):
