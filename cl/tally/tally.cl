@@ -29,8 +29,10 @@ INLINE Tally open_tally(__global uint* words, __global uchar* marks, __global ul
 // Whether the word wrapped.
 INLINE bool add_to_word(const Tally* tally, uint word, uint quanta, bool negative) {
     const uint old = atomic_add(tally->words + word, negative ? -quanta : quanta);
-    if (old == 0) {
-        tally->marks[word / MARKED_WORDS] = 1;
+    __global uchar* mark = tally->marks + word / MARKED_WORDS;
+    // A CPU looks first, since writing a mark again would take its cache line from the other cores.
+    if (LANES > 1 ? *mark == 0 : old == 0) {
+        *mark = 1;
     }
     return negative ? old < quanta : old + quanta < old;
 }
