@@ -61,6 +61,30 @@ def test_a_volume_that_was_changed_in_place_is_seen_when_it_is_given(cfg):
     assert_as_fresh(simulator.run(vol=cfg["vol"]), cfg)
 
 
+@pytest.mark.parametrize("order", "CF")
+def test_edits_of_the_callers_volume_never_reach_a_simulator(cfg, order):
+    volume = cfg["vol"].copy(order)
+    simulator = mcx_cl.Simulator(cfg, vol=volume)
+    volume[:, :, 2:] = 2
+    assert_as_fresh(simulator.run(unitinmm=1), {**cfg, "unitinmm": 1})
+    assert_as_fresh(simulator.run(), cfg)
+    volume[...] = cfg["vol"]
+    assert_as_fresh(simulator.run(vol=volume), cfg)
+
+
+def test_a_read_only_volume_is_not_copied(cfg):
+    cfg["vol"].setflags(write=False)
+    assert np.shares_memory(mcx_cl.Simulator(cfg)._volume, cfg["vol"])
+
+
+@pytest.mark.parametrize("key", ["checkpoint", "resume", "kerneldir"])
+def test_a_boolean_is_no_file_name(cfg, key, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(ValueError, match=f"{key} is False, but must be a path"):
+        mcx_cl.run(cfg, **{key: False})
+    assert not list(tmp_path.iterdir())
+
+
 def test_results_outlive_the_simulator_and_later_runs(cfg):
     with mcx_cl.Simulator(cfg) as simulator:
         result = simulator.run()

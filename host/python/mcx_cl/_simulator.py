@@ -37,6 +37,7 @@ _CAMPAIGN_FLAGS = {
     "targeterror": "target-error",
     "targetregion": "target-region",
 }
+_PATH_KEYS = ("kerneldir", "checkpoint", "resume")
 
 
 def merged(cfg: Settings | None, more: Settings) -> dict[str, Any]:
@@ -53,6 +54,8 @@ def effective(settings: Settings) -> dict[str, Any]:
 def _flags(settings: Settings, names: Mapping[str, str]) -> dict[str, tuple[str, str]]:
     def text(key: str) -> str:
         word = str(settings[key])
+        if key in _PATH_KEYS and not isinstance(settings[key], str | os.PathLike):
+            raise ValueError(f"{key} is {word}, but must be a path, or None")
         would_be_mask = key == "gpuid" and not isinstance(settings[key], str) and set(word) <= {"0", "1"}
         return f"{word}.0" if would_be_mask else word
 
@@ -69,6 +72,12 @@ def _contiguous(key: str, value: Any) -> NDArray[Any]:
         raise ValueError(f"{key} is {array.dtype} of shape {array.shape}, but must hold integers, booleans or floats")
     keeps_order = key == "vol" and array.ndim == 3 and array.flags.c_contiguous
     return np.asarray(array, array.dtype.newbyteorder("="), order="C" if keeps_order else "F")
+
+
+def _snapshot(value: Any) -> NDArray[Any]:
+    """A kept volume is read again whenever the scale, the shapes or the device change, so it must stay as given."""
+    array = _contiguous("vol", value)
+    return array.copy(order="K") if array.flags.writeable and np.may_share_memory(array, value) else array
 
 
 def _print_progress(done: int, total: int) -> None:
@@ -126,6 +135,8 @@ class Simulator:
     def _update(self, changes: Settings) -> None:
         with self._turn():
             settings = effective({**self._settings, **changes})
+            if "vol" in settings:
+                settings["vol"] = _snapshot(settings["vol"])
             self._prepare(settings, "vol" in changes)
             # Copies, so that later edits of the caller's lists do not reach in.
             self._settings = {key: copy.deepcopy(value) for key, value in settings.items() if key != "vol"}
