@@ -30,7 +30,8 @@ void Console::warn(std::string_view text) {
     if (silent_) {
         return;
     }
-    fmt::print(stderr, "warning: {}\n", text);
+    // Unlike fmt::print, this does not end the run if nobody reads the warning.
+    std::fputs(fmt::format("warning: {}\n", text).c_str(), stderr);
     if (log_) {
         say("warning: {}", text);
     }

@@ -74,7 +74,9 @@ int run_words(int argc, const char* const* argv, Console& console, Ranks* ranks)
     }
     const auto line = parse_command_line(words);
     const int status = print_information(line) ? 0 : run_simulation(line, console, ranks);
-    console.finish();
+    if (status == 0) {
+        console.finish();
+    }
     return status;
 }
 

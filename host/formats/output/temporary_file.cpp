@@ -52,6 +52,9 @@ SignalDeferral::SignalDeferral() {
     ++deferrals;
 #ifdef _WIN32
     std::signal(SIGINT, [](int number) { noted_signal = number; });
+#else
+    // Ctrl-C also ends the `tee` that reads the messages, and the files are still to be written. So this is for good.
+    std::signal(SIGPIPE, SIG_IGN);
 #endif
 }
 
