@@ -64,6 +64,14 @@ std::string repeating_command(const CommandLine& line, const Job& job) {
     return job.seed_is_from_clock ? fmt::format("{} -E {}", command, job.scene.seed) : command;
 }
 
+std::string each_device(const Crew& crew, const std::function<std::string(const Device&)>& describe) {
+    std::vector<std::string> texts;
+    for (const auto* const context : crew.contexts()) {
+        texts.push_back(describe(context->device()));
+    }
+    return fmt::format("{}", fmt::join(texts, "; "));
+}
+
 RunDescription describe_run(const CommandLine& line, const FinishedRun& run) {
     const auto& plan = run.plan;
     const auto& statistics = run.outcome.statistics;
@@ -71,9 +79,15 @@ RunDescription describe_run(const CommandLine& line, const FinishedRun& run) {
     std::ostringstream settings;
     // A report gets passed on, so it must not carry a patient's whole scan unseen.
     dump_job(run.job, settings, false);
+    auto devices = each_device(run.crew, [](const Device& one) { return fmt::format("{}, {}", one.number, one.name); });
+    if (const auto others = run.crew.device_count() - run.crew.contexts().size(); others > 0) {
+        devices += fmt::format("; and {} of other ranks", others);
+    }
+    const auto drivers =
+        each_device(run.crew, [](const Device& one) { return fmt::format("{}, {}", one.vendor, one.driver_version); });
     return {.session = run.job.output.id,
-            .device = {{"device", fmt::format("{}, {}", run.device.number, run.device.name)},
-                       {"driver", fmt::format("{}, {}", run.device.vendor, run.device.driver_version)},
+            .device = {{"device", devices},
+                       {"driver", drivers},
                        {"threads", fmt::format("{} launched, {} with work", plan.threads, plan.active_threads)},
                        {"transport", fmt::format("{:.3f} s in {} launches", statistics.seconds, statistics.launches)},
                        {"speed", fmt::format("{:.2f} photon/ms",

@@ -6,6 +6,7 @@
 
 #include "command_line.hpp"
 #include "console.hpp"
+#include "crew.hpp"
 #include "job.hpp"
 #include "simulation.hpp"
 
@@ -13,7 +14,7 @@ namespace mcxcl {
 
 struct FinishedRun {
     const Job& job;
-    const Device& device;
+    const Crew& crew;
     const SimulationPlan& plan;
     const Outcome& outcome;
     std::uint64_t resumed_photons = 0;

@@ -53,8 +53,7 @@ void write_files(const PreparedRun& run, const CampaignOutcome& ending, const De
     } else if (run.options.voxel_errors) {
         console.warn("the run ended before it had enough batches, so no standard errors are written");
     }
-    const Device& device = run.crew.contexts().front()->device();
-    run.readable.write({job, device, run.plan, ending.outcome, ending.resumed_photons, stem_ending}, console);
+    run.readable.write({job, run.crew, run.plan, ending.outcome, ending.resumed_photons, stem_ending}, console);
 }
 
 }  // namespace
