@@ -19,6 +19,14 @@ bool continues_own_file(const CampaignOptions& options) {
            (!options.checkpoint || std::filesystem::equivalent(*options.checkpoint, *options.resume, ignored));
 }
 
+/// One file for both means to start or to go on, so that a job can be queued again as it is.
+CampaignOptions without_first_resume(CampaignOptions options) {
+    if (options.resume && options.resume == options.checkpoint && !std::filesystem::exists(*options.resume)) {
+        options.resume.reset();
+    }
+    return options;
+}
+
 class Campaign {
 public:
     Campaign(Crew& crew, const Scene& scene, const CampaignOptions& options, const CampaignObserver& observer)
@@ -270,7 +278,7 @@ CampaignOutcome run_campaign(Crew& crew, const Scene& scene, const CampaignOptio
                              const CampaignObserver& observer, bool same_volume) {
     crew.begin(same_volume, observer.warn);
     check_campaign(scene, options);
-    return Campaign(crew, scene, options, observer).run();
+    return Campaign(crew, scene, without_first_resume(options), observer).run();
 }
 
 }  // namespace mcxcl

@@ -123,6 +123,26 @@ def test_a_resumed_run_keeps_its_seed_from_the_clock(files_of):
     assert files_of(*words, "--checkpoint", "saved") == files_of(*words, "--resume", "saved")
 
 
+def test_one_command_starts_and_goes_on(run, files_of):
+    words = [*SCENE, "-E", -1, "--checkpoint", "saved", "--resume", "saved"]
+    seed = int(number_after("seed", run(*words).stdout))
+    assert "after 500 photons" in run(*words, "-n", 900).stdout
+    assert files_of(*words, "-n", 900) == files_of(*SCENE, "-E", seed, "-n", 900)
+
+
+def test_a_report_names_every_device(run, tmp_path):
+    run(*SCENE, "-G", 11, "--report", "out.html", env=os.environ | TWO_DEVICES)
+    assert re.search(r"1, [^<]+; 2, ", (tmp_path / "out.html").read_text())
+
+
+def test_ctrl_c_loses_nothing_when_it_also_ends_the_reader_of_the_messages(start, tmp_path):
+    process = start(*SCENE, "-n", 2e9, "-D", "P", until="Progress")
+    process.stdout.close()
+    process.send_signal(signal.SIGINT)
+    assert process.wait() == 128 + signal.SIGINT
+    assert set(take_files(tmp_path)) == {"out_partial.mc2", "out_partial.mch", "out_partial.json"}
+
+
 def interrupt(process, number):
     assert any("Progress" in line for line in process.stdout)
     process.send_signal(number)

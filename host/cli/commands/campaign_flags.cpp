@@ -91,7 +91,8 @@ void read_campaign_flag(CampaignOptions& options, std::string_view flag, std::st
 }
 
 void adapt_to_campaign(Scene& scene, const CampaignOptions& options, bool seed_is_from_clock, bool has_photon_limit) {
-    if (options.resume && seed_is_from_clock) {
+    if (std::error_code ignored;
+        options.resume && seed_is_from_clock && std::filesystem::exists(*options.resume, ignored)) {
         scene.seed = checkpoint_seed(*options.resume);
     }
     if (options.target_error && !has_photon_limit) {
