@@ -34,6 +34,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--memory-runs", type=int, default=1000, help="runs over which mcx_cl's memory is watched")
     parser.add_argument("--peer-seconds", type=float, default=120, help="pmcxcl stops after this; the rest is scaled")
     parser.add_argument("--no-peer", action="store_true")
+    parser.add_argument("--device-name", help=argparse.SUPPRESS)
     parser.add_argument("--case", help=argparse.SUPPRESS)
     parser.add_argument("--result", type=Path, help=argparse.SUPPRESS)
     return parser.parse_args()
@@ -51,13 +52,14 @@ def runner(case: str, options: argparse.Namespace) -> Callable[[dict[str, Any]],
         "tend": 5e-9,
         "tstep": 5e-9,
         "nphoton": int(options.photons),
-        "gpuid": options.gpuid,
         **({"optlevel": 1} if case.endswith("optlevel 1") else {}),
     }
     if case.startswith("pmcxcl") and sys.platform == "linux":
         # Unless this is loaded first, PoCL cannot compile kernels in a process that has imported pmcxcl's wheel.
         ctypes.CDLL("libstdc++.so.6", os.RTLD_GLOBAL)
     package = importlib.import_module(case.partition(".")[0])
+    # By name, since the two packages number the devices differently.
+    scene["gpuid"] = 1 + [device["name"] for device in package.gpuinfo()].index(options.device_name)
     if case == "mcx_cl.Simulator":
         run: Callable[[dict[str, Any]], dict[str, Any]] = package.Simulator(scene).run
         return run
@@ -115,7 +117,8 @@ def measure_apart(case: str, *arguments: str) -> dict[str, Any] | None:
     with tempfile.TemporaryDirectory() as folder:
         result = Path(folder) / "result.json"
         command = [sys.executable, __file__, *sys.argv[1:], *arguments, "--case", case, "--result", str(result)]
-        done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+        # An OpenCL loader may cut its list of drivers short in this process's own environment; os.environ is a copy.
+        done = subprocess.run(command, env=os.environ, capture_output=True, text=True, errors="replace", check=False)
         if not result.exists():
             print(f"{case} failed:\n{done.stdout[-500:]}{done.stderr[-1500:]}")
             return None
@@ -128,7 +131,9 @@ def main() -> None:
     if options.case:
         options.result.write_text(json.dumps(measure(options.case, options)))
         return
-    print(f"{options.runs} runs of {options.photons:g} photons in {options.dim}^3 voxels")
+    device_name = importlib.import_module("mcx_cl").gpuinfo()[options.gpuid - 1]["name"]
+    sys.argv += ["--device-name", device_name]
+    print(f"{options.runs} runs of {options.photons:g} photons in {options.dim}^3 voxels on {device_name}")
     print(f"{'':24}{'loop s':>9}{'first ms':>10}{'median ms':>11}{'transport ms':>14}{'absorbed %':>12}")
     seconds = {}
     for case in CASES[:2] if options.no_peer else CASES:
