@@ -12,7 +12,6 @@ namespace {
 
 CampaignOutcome simulate_with_progress(const PreparedRun& run, DetectionSpool& spool, Console& console) {
     ProgressBar bar(console, run.job.scene.photons, run.job.show_progress);
-    const SignalDeferral deferral;
     // A target leaves the total unknown, and mpirun makes even a job's log look like a terminal.
     const bool has_bar = !run.options.target_error && (run.crew.ranks() == nullptr || run.job.show_progress);
     const auto show_progress = [&](std::uint64_t launched) {
@@ -68,6 +67,8 @@ int simulate_and_write(const PreparedRun& run, Console& console) {
         create_root(job.output);
     }
     DetectionSpool spool(job.scene, job.output);
+    // It lasts through the writing, where a signal would cost a whole finished run.
+    const SignalDeferral deferral;
     report_start(console, job, run.crew);
     const auto ending = simulate_with_progress(run, spool, console);
     const auto photons = ending.outcome.result.photons;

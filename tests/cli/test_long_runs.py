@@ -143,6 +143,16 @@ def test_ctrl_c_loses_nothing_when_it_also_ends_the_reader_of_the_messages(start
     assert set(take_files(tmp_path)) == {"out_partial.mc2", "out_partial.mch", "out_partial.json"}
 
 
+def test_a_signal_during_the_writing_keeps_the_finished_run(start, tmp_path):
+    gates = ["--json", '{"Forward": {"T1": 5e-11, "Dt": 1e-15}}']
+    process = start(*SCENE, *gates, "-d", 0)
+    while process.poll() is None and not any(tmp_path.glob(".mcx-cl-*")):
+        time.sleep(0.001)
+    process.terminate()
+    assert process.wait() in (0, -signal.SIGTERM)
+    assert set(take_files(tmp_path)) == {"out.mc2", "out.json"}
+
+
 def interrupt(process, number):
     assert any("Progress" in line for line in process.stdout)
     process.send_signal(number)

@@ -48,8 +48,12 @@ def test_a_signal_while_writing_leaves_no_hidden_file(program, tmp_path, stop):
         try:
             while process.poll() is None and not has_header_in_waiting(tmp_path):
                 time.sleep(0.01)
-            process.send_signal(number)
-            assert process.wait(60) == -number
+            # The first SIGINT or SIGTERM lets the writing go on.
+            deadline = time.monotonic() + 60
+            while process.poll() is None and time.monotonic() < deadline:
+                process.send_signal(number)
+                time.sleep(0.1)
+            assert process.wait(1) == -number
         finally:
             process.kill()
     assert [path.name for path in tmp_path.iterdir()] == ["out.img"]
