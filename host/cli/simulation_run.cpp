@@ -1,6 +1,7 @@
 #include "simulation_run.hpp"
 
 #include "detection_spool.hpp"
+#include "letter_case.hpp"
 #include "progress_bar.hpp"
 #include "run_report.hpp"
 #include "temporary_file.hpp"
@@ -55,6 +56,18 @@ void write_files(const PreparedRun& run, const CampaignOutcome& ending, const De
     run.readable.write({job, run.crew, run.plan, ending.outcome, ending.resumed_photons, stem_ending}, console);
 }
 
+/// A result of the same name would replace the checkpoint at the end of the run.
+void check_checkpoint_name(const std::filesystem::path& checkpoint) {
+    std::vector<std::string_view> endings{"img",  "mch", "mct",  "jdat", "jdb", "csv",
+                                          "json", "png", "html", "htm",  "log"};
+    endings.insert(endings.end(), output_format_names.begin(), output_format_names.end());
+    const auto ending = lower_case(checkpoint.extension().string());
+    if (!ending.empty() && std::ranges::find(endings, ending.substr(1)) != endings.end()) {
+        throw InputError("the checkpoint {} ends in {}, as results do, and one could replace it; use .ckpt, say",
+                         checkpoint.string(), ending);
+    }
+}
+
 }  // namespace
 
 int simulate_and_write(const PreparedRun& run, Console& console) {
@@ -64,6 +77,7 @@ int simulate_and_write(const PreparedRun& run, Console& console) {
     run.readable.check(job);
     const auto checkpoint = run.options.saved_to();
     if (checkpoint) {
+        check_checkpoint_name(*checkpoint);
         create_root(job.output);
     }
     DetectionSpool spool(job.scene, job.output);

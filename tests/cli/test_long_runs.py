@@ -318,3 +318,8 @@ def test_a_rank_whose_device_fails(mpirun, files_of, tmp_path, failing):
 
 def test_a_plain_run_loads_no_mpi(run):
     assert "libmpi" not in run(*SCENE, env=os.environ | {"LD_DEBUG": "files"}).stderr
+
+
+def test_a_checkpoint_cannot_be_named_like_a_result(run, tmp_path):
+    assert "as results do" in run(*SCENE, "-F", "mc2", "-s", "z", "--checkpoint", "z.mc2", fails=True).stderr
+    assert not list(tmp_path.glob("z*"))

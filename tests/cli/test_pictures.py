@@ -80,7 +80,9 @@ def test_without_a_volume_the_media_and_optodes_are_drawn(run, tmp_path):
 
 
 def test_the_report_is_whole_and_repeats_the_run(run, tmp_path):
-    console = run(scene_with(), *DETECTORS, "-E", 0, "--power", 2, "--plot", "a.png", "--report", "a.html").stdout
+    # Enough photons for a whole curve, whichever seed the clock gives.
+    words = [*DETECTORS, "-n", 50000, "-E", 0, "--power", 2]
+    console = run(scene_with(), *words, "--plot", "a.png", "--report", "a.html").stdout
     page = Page(tmp_path / "a.html")
     sections = {"Slices", "Detectors", "Time of flight", "Energy ledger", "Device", "Chunk plan", "To repeat the run"}
     assert sections <= set(page.texts(tag="h2"))
