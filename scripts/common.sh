@@ -69,10 +69,16 @@ has_python_header() {
     [[ -e $(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))' 2>/dev/null)/$1 ]]
 }
 
+# Removing PoCL leaves its entry behind, so the library that it names must be there too.
+has_pocl() {
+    local library
+    library=$(cat /etc/OpenCL/vendors/pocl.icd 2>/dev/null) && { [[ -e $library ]] || has_library "$library"; }
+}
+
 # A GPU's driver counts only if there is a GPU: container images often carry one regardless.
 has_driver() {
     local node
-    if is_macos || [[ -n ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} || -e /etc/OpenCL/vendors/pocl.icd ]]; then
+    if is_macos || [[ -n ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] || has_pocl; then
         return 0
     fi
     for node in /dev/nvidiactl /dev/kfd /dev/dxg /dev/dri/renderD*; do
