@@ -104,9 +104,10 @@ std::vector<Parking::Space> Parking::call_up(Place origin) {
             ++bin;
             continue;
         }
-        const auto inside = std::ranges::partition(bin->second, outside);
-        called.insert(called.end(), inside.begin(), inside.end());
-        bin->second.erase(inside.begin(), inside.end());
+        auto& spaces = bin->second;
+        const auto inside = std::partition(spaces.begin(), spaces.end(), outside);
+        called.insert(called.end(), inside, spaces.end());
+        spaces.erase(inside, spaces.end());
         bin = bin->second.empty() ? bins_.erase(bin) : std::next(bin);
     }
     return called;
