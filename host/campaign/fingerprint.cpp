@@ -35,26 +35,27 @@ namespace {
 // Each record is taken apart by a structured binding, so that a new member does not compile until it is dealt with.
 
 void put_volume(const Encoder& out, const Volume& volume) {
-    const auto& [size, labels, mua, mus, g, n, mixtures] = volume;
+    const auto& [size, labels, mua, mus, g, n, mixtures, splits] = volume;
     out.put(size, mua, mus, g, n, mixtures, std::uint64_t{labels.index()});
     std::visit([&](const auto& list) { out.put(list); }, labels);
 }
 
 void put_source(const Encoder& out, const Source& source) {
-    const auto& [type, emitters, selection, pattern_count, patterns, launch_angles] = source;
+    const auto& [type, emitters, selection, pattern_count, patterns, launch_angles, detector_emitters] = source;
     out.put(type, emitters, selection, pattern_count, patterns, launch_angles);
 }
 
 void put_recording(const Encoder& out, const Recording& recording) {
     const auto& [volume, quantity, normalization, power, reflectance, detections, fields, stop_after_detections, bins,
-                 trajectory_points] = recording;
+                 trajectory_points, adjoint, correlation] = recording;
     out.put(volume, quantity, reflectance, detections, fields, stop_after_detections.value_or(0), bins.value_or(0),
             trajectory_points);
 }
 
 void put_scene(const Encoder& out, const Scene& scene) {
-    const auto& [volume, voxel_size, media, phase_table, isotropic_after, source, detectors, faces, gates, reflect,
-                 specular, time_before_entry, roulette_weight, recording, photons, seed] = scene;
+    const auto& [volume, voxel_size, media, phase_table, isotropic_after, polarization, source, wavelength, frequency,
+                 detectors, faces, gates, reflect, specular, time_before_entry, roulette_weight, recording, photons,
+                 seed, replay] = scene;
     put_volume(out, volume);
     put_source(out, source);
     put_recording(out, recording);

@@ -14,7 +14,8 @@ Gates time_bins(const Scene& scene) {
 DetectorTallies::DetectorTallies(const Scene& scene)
     : bins_(time_bins(scene)), seconds_per_edge_(scene.voxel_size / light_speed) {}
 
-void DetectorTallies::add(int detector, float weight, float time, std::span<const float> paths) {
+void DetectorTallies::add(int detector, float weight, float time, std::span<const float> paths,
+                          std::span<const float> /*momentum*/) {
     DetectorSums& sums = sums_[detector];
     if (sums.photons++ == 0) {
         sums.weighted_paths.resize(paths.size());

@@ -34,7 +34,9 @@ public:
     DetectorTallies() = default;
     explicit DetectorTallies(const Scene& scene);
 
-    void add(int detector, float weight, float time, std::span<const float> paths);
+    /// `momentum` is the transfer in each medium if the scene asks for correlation, and otherwise empty.
+    void add(int detector, float weight, float time, std::span<const float> paths,
+             std::span<const float> momentum = {});
     void add(int detector, const DetectorSums& more);
     void add(const DetectorTallies& other);
 

@@ -104,12 +104,18 @@ void split_by_page(std::uint64_t first, std::span<Value> values, Visit visit) {
 using namespace paging;
 
 std::uint64_t FieldShape::cell_count() const {
-    return checked_product({patterns, size[0], size[1], size[2], gates, sources});
+    return checked_product({patterns, size[0], size[1], size[2], gates, slabs(), parts});
 }
 
 FieldShape field_shape(const Scene& scene) {
     const auto sources = scene.source.selection < 0 ? scene.source.emitters.size() : 1;
-    return {scene.source.pattern_count, scene.volume.size, scene.gates.count, static_cast<std::uint32_t>(sources)};
+    const auto detectors = scene.replay && scene.replay->detector < 0 ? scene.detectors.size() : 1;
+    return {.patterns = scene.source.pattern_count,
+            .size = scene.volume.size,
+            .gates = scene.gates.count,
+            .detectors = static_cast<std::uint32_t>(detectors),
+            .sources = static_cast<std::uint32_t>(sources),
+            .parts = scene.is_complex() ? 2U : 1U};
 }
 
 struct Field::Pages {

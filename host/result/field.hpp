@@ -11,13 +11,17 @@
 
 namespace mcxcl {
 
-/// The axes of the volume output, fastest first: pattern, x, y, z, gate, source.
+/// The axes of the volume output, fastest first: pattern, x, y, z, gate, detector, source, part.
 struct FieldShape {
     std::uint32_t patterns = 1;
     Extent size{};
     std::uint32_t gates = 1;
+    std::uint32_t detectors = 1;  ///< that a replay keeps apart
     std::uint32_t sources = 1;
+    std::uint32_t parts = 1;  ///< 2 if complex: real, then imaginary
 
+    /// A slab is all gates of one detector and source.
+    [[nodiscard]] std::uint64_t slabs() const { return std::uint64_t{detectors} * sources; }
     [[nodiscard]] std::uint64_t cell_count() const;
 };
 

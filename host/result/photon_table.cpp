@@ -62,6 +62,8 @@ std::uint32_t field_columns(const Scene& scene, RecordField field) {
         case record_exit_position:
         case record_exit_direction:
             return 3;
+        case record_stokes:
+            return scene.polarization ? 4 : 0;
         default:
             return 0;
     }
@@ -69,7 +71,7 @@ std::uint32_t field_columns(const Scene& scene, RecordField field) {
 
 std::uint32_t detection_columns(const Scene& scene) {
     std::uint32_t columns = 0;
-    for (std::uint32_t field = record_detector; field <= record_launch_weight; field *= 2) {
+    for (std::uint32_t field = record_detector; field <= record_stokes; field *= 2) {
         columns += field_columns(scene, static_cast<RecordField>(field));
     }
     return columns;

@@ -18,6 +18,7 @@ void Result::add(Result&& later) {
     ledger.roulette_losses += later.ledger.roulette_losses;
     add_each(absorbed_by_medium, later.absorbed_by_medium);
     add_each(absorbed_by_pattern, later.absorbed_by_pattern);
+    add_each(slab_weights, later.slab_weights);
     detectors.add(later.detectors);
     field.add(std::move(later.field));
     detections.append(std::move(later.detections));

@@ -30,12 +30,16 @@ struct Result {
 
     std::uint64_t photons = 0;
     /// The weight that 1 stands for, in the ledger and in the field. Both follow from the scene alone.
+    /// With field_unit applied, lengths are in voxel edges and times in seconds.
     double weight_unit = 1;
     double field_unit = 1;
     Accounts<WideInteger> ledger;
     std::vector<WideInteger> absorbed_by_medium;  ///< by label; sums to the ledger's absorbed
     /// Only with shared patterns. It has the ledger's quantum and the field's unit.
     std::vector<WideInteger> absorbed_by_pattern;
+    /// What each slab of the field is normalised by, in weight_unit: for a replay sum the final weight of its photons,
+    /// and for adjoint Jacobians the weight that its emitter launched. Otherwise empty.
+    std::vector<ExactSum> slab_weights;
     Field field;  ///< has no cells unless the volume is recorded
     DetectorTallies detectors;
     PhotonTable detections;    ///< in photon order

@@ -17,6 +17,14 @@ bool Scene::detects() const {
     return recording.detections && has_detectors();
 }
 
+bool Scene::is_complex() const {
+    return replay ? is_phased(recording.quantity) : frequency > 0;
+}
+
+PhotonOrigin Scene::origin_of(std::uint64_t photon) const {
+    return replay && replay->stored ? replay->stored->origins.at(photon) : PhotonOrigin{photon, seed};
+}
+
 std::optional<int> Scene::flat_axis() const {
     if (std::ranges::count(volume.size, 1U) != 1) {
         return std::nullopt;

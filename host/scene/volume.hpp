@@ -29,6 +29,15 @@ struct Mixture {
     std::uint16_t share = 0;
 };
 
+/// A plane through a voxel. The point x, from the voxel's centre, has medium `upper` if x . normal > offset, and the
+/// voxel's own label if not. The normal is a unit vector; it and the offset count in units of 1 / unit.
+struct Split {
+    static constexpr int unit = 32767;
+    std::uint16_t upper = 0;  ///< 0 leaves the voxel whole
+    std::array<std::int16_t, 3> normal{};
+    std::int16_t offset = 0;
+};
+
 /// Every array has x fastest, and one entry per voxel or, if optional, none.
 struct Volume {
     Extent size{};
@@ -36,6 +45,7 @@ struct Volume {
     /// Optional: where present, these replace that property of the label's medium. Finite in every voxel.
     std::vector<float> mua, mus, g, n;
     std::vector<Mixture> mixtures;  ///< optional, and never together with the four above
+    std::vector<Split> splits;      ///< optional, and never together with the five above
 
     [[nodiscard]] std::uint64_t voxel_count() const;
     [[nodiscard]] std::uint32_t label(std::uint64_t voxel) const;
