@@ -4,64 +4,111 @@
 #include <array>
 #include <cmath>
 
+#include "sizes.hpp"
+
 namespace mcxcl {
 
 namespace {
 
-/// The stored value of one raw unit, for a launched energy of 1.
+/// The stored value of one raw unit, for a weight of 1.
 double unit_response(const Scene& scene) {
     if (const auto power = scene.recording.power) {
         // A steady beam shows at once what a pulse yields over all time, so the gate's width plays no part.
         const double edge_in_cm = scene.voxel_size / 10;
         return *power / std::pow(edge_in_cm, scene.recording.quantity == Quantity::energy ? 3 : 2);
     }
-    const double sources = field_shape(scene).sources;
     const double face_area = scene.voxel_size * scene.voxel_size;
-    switch (scene.recording.quantity) {
-        case Quantity::fluence_rate:
-            return sources * (1 / (face_area * scene.gates.width));
-        case Quantity::fluence:
-            return sources * (1 / face_area);
-        default:
-            return sources;
+    const Quantity quantity = scene.recording.quantity;
+    if (is_replay_sum(quantity)) {
+        return sums_events(quantity) ? 1 : scene.voxel_size;
     }
+    if (quantity == Quantity::fluence_rate) {
+        return 1 / (face_area * scene.gates.width);
+    }
+    return quantity == Quantity::fluence ? 1 / face_area : 1;
+}
+
+/// Of each pattern, then of each slab. What got no weight has a field of zeros, which any factor leaves alone.
+std::vector<double> normalizers_of(const Scene& scene, const Result& result, const FieldShape& shape) {
+    std::vector<double> factors;
+    const auto add = [&](double response, double weight) { factors.push_back(weight == 0 ? 1 : response / weight); };
+    const double response = unit_response(scene);
+    const auto energies = pattern_energies(scene, result);
+    const bool own_weights = is_replay_sum(scene.recording.quantity) || !scene.recording.adjoint.empty();
+    for (std::uint64_t slab = 0; slab < shape.slabs(); ++slab) {
+        for (const auto& energy : energies) {
+            if (!own_weights) {
+                add(scene.recording.power ? response : shape.sources * response, energy.launched);
+            } else {
+                add(response,
+                    result.slab_weights.empty() ? 0 : result.slab_weights.at(slab).value() * result.weight_unit);
+            }
+        }
+    }
+    return factors;
 }
 
 }  // namespace
 
 OutputVolume::OutputVolume(const Scene& scene, const Result& result)
-    : result_(result),
+    : OutputVolume(scene, result, scene.recording.normalization) {}
+
+OutputVolume::OutputVolume(const Scene& scene, const Result& result, Normalization normalization)
+    : volume_(scene.volume),
+      result_(result),
       shape_(field_shape(scene)),
-      raw_reflectance_(scene.recording.normalization == Normalization::except_reflectance) {
-    for (const auto& energy : pattern_energies(scene, result)) {
-        // A pattern that launched nothing has a field of zeros, which any factor leaves alone.
-        const bool raw = scene.recording.normalization == Normalization::none || energy.launched == 0;
-        normalizers_.push_back(raw ? 1 : unit_response(scene) / energy.launched);
+      slab_cells_(shape_.cell_count() / shape_.slabs() / shape_.parts),
+      normalizers_(normalizers_of(scene, result, shape_)) {
+    if (normalization == Normalization::none) {
+        std::ranges::fill(normalizers_, 1);
+    } else if (normalization == Normalization::except_reflectance) {
+        raw_negatives_ = !scene.is_complex() && !is_replay_sum(scene.recording.quantity);
+        raw_outside_ = !raw_negatives_ && scene.recording.reflectance;
     }
+}
+
+double OutputVolume::normalizer(std::uint32_t pattern) const {
+    return normalizers_.at(normalizers_.size() - shape_.patterns + pattern);
+}
+
+double OutputVolume::normalizer_of(std::uint64_t cell) const {
+    return normalizers_[cell % shape_.patterns + cell / slab_cells_ % shape_.slabs() * shape_.patterns];
+}
+
+bool OutputVolume::stays_raw(std::uint64_t cell, bool is_negative) const {
+    return raw_outside_ ? volume_.label(cell / shape_.patterns % volume_.voxel_count()) == 0
+                        : raw_negatives_ && is_negative;
 }
 
 void OutputVolume::read(std::uint64_t first, std::span<float> values, bool one_pattern) const {
     const std::uint64_t stride = one_pattern ? shape_.patterns : 1;
     const std::size_t cycle = shape_.patterns / stride;
     std::array<double, 1024> block{};
-    for (std::size_t done = 0; done < values.size(); done += block.size()) {
-        const auto sums = std::span(block).first(std::min(block.size(), values.size() - done));
-        const auto cell = first + done * stride;
-        result_.field.read(cell, sums, stride);
+    while (!values.empty()) {
+        const auto left_in_slab = divide_up(slab_cells_ - first % slab_cells_, stride);
+        const auto sums = std::span(block).first(std::min<std::uint64_t>({block.size(), values.size(), left_in_slab}));
+        result_.field.read(first, sums, stride);
         for (std::size_t start = 0; start < std::min(cycle, sums.size()); ++start) {
-            const double scale = normalizers_[(cell + start) % shape_.patterns];
-            const double negative_scale = raw_reflectance_ ? 1 : scale;
+            const double scale = normalizer_of(first + start);
+            const double negative_scale = raw_negatives_ ? 1 : scale;
             for (auto index = start; index < sums.size(); index += cycle) {
                 const double raw = sums[index] * result_.field_unit;
                 // Adding zero turns -0 into 0, which is what untouched cells are written as.
-                values[done + index] = static_cast<float>(raw * (raw < 0 ? negative_scale : scale) + 0.0);
+                values[index] = static_cast<float>(raw * (raw < 0 ? negative_scale : scale) + 0.0);
             }
         }
+        for (std::size_t index = 0; raw_outside_ && index < sums.size(); ++index) {
+            if (sums[index] != 0 && stays_raw(first + index * stride, sums[index] < 0)) {
+                values[index] = static_cast<float>(sums[index] * result_.field_unit);
+            }
+        }
+        first += sums.size() * stride;
+        values = values.subspan(sums.size());
     }
 }
 
 void OutputVolume::add_line(std::uint64_t first, std::uint64_t stride, std::span<double> totals) const {
-    const double scale = result_.field_unit * normalizers_[first % shape_.patterns];
+    const double scale = result_.field_unit * normalizer_of(first);
     std::array<double, 256> block{};
     for (std::size_t done = 0; done < totals.size(); done += block.size()) {
         const auto sums = std::span(block).first(std::min(block.size(), totals.size() - done));

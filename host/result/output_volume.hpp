@@ -14,14 +14,22 @@ namespace mcxcl {
 class OutputVolume {
 public:
     OutputVolume(const Scene& scene, const Result& result);
+    /// With another normalisation than the scene's.
+    OutputVolume(const Scene& scene, const Result& result, Normalization normalization);
 
     [[nodiscard]] const FieldShape& shape() const { return shape_; }
     /// The factor from raw to stored values, MCX's alpha; 1 if the output is not normalised.
-    [[nodiscard]] double normalizer(std::uint32_t pattern = 0) const { return normalizers_.at(pattern); }
+    /// Where each slab has its own, this is the last one's, as in MCX.
+    [[nodiscard]] double normalizer(std::uint32_t pattern = 0) const;
+    /// The factor of this cell's pattern and slab.
+    [[nodiscard]] double normalizer_of(std::uint64_t cell) const;
+    /// Whether the cell holds reflectance that is to be left without that factor.
+    [[nodiscard]] bool stays_raw(std::uint64_t cell, bool is_negative) const;
     /// The stored values from cell `first` on, in the order of FieldShape. Threads may read at once.
     /// With `one_pattern`, the cells of patterns other than the first cell's are skipped.
     void read(std::uint64_t first, std::span<float> values, bool one_pattern = false) const;
-    /// Adds the value of every `stride`-th cell from `first` on to `totals`. The cells must be of one pattern.
+    /// Adds the value of every `stride`-th cell from `first` on to `totals`. The cells must be of one pattern
+    /// and slab.
     void add_line(std::uint64_t first, std::uint64_t stride, std::span<double> totals) const;
     /// True if these cells are known to be zero without reading them.
     [[nodiscard]] bool is_untouched(std::uint64_t first, std::uint64_t count) const {
@@ -29,10 +37,14 @@ public:
     }
 
 private:
+    const Volume& volume_;
     const Result& result_;
     FieldShape shape_;
-    bool raw_reflectance_;
+    std::uint64_t slab_cells_;
     std::vector<double> normalizers_;
+    /// Reflectance is told by its sign, as in MCX, or by its place where the field itself takes both signs.
+    bool raw_negatives_ = false;
+    bool raw_outside_ = false;
 };
 
 struct PatternEnergy {

@@ -20,11 +20,11 @@ ByteSource interleaved_patterns(const OutputVolume& volume) {
     return source;
 }
 
-/// Cuts a range of values in the order x, y, z, gate, pattern, source where the pattern changes, and calls
+/// Cuts a range of values in the order x, y, z, gate, pattern, slab, part where the pattern changes, and calls
 /// visit(the result's cell of the first value, values before it in the range, count) for each part.
 template <typename Visit>
 void split_by_pattern(const FieldShape& shape, std::uint64_t first, std::uint64_t count, Visit visit) {
-    const std::uint64_t field_size = shape.cell_count() / shape.patterns / shape.sources;
+    const std::uint64_t field_size = shape.cell_count() / shape.patterns / shape.slabs() / shape.parts;
     for (std::uint64_t done = 0; done < count;) {
         const auto field = (first + done) / field_size;
         const auto within = (first + done) % field_size;
@@ -68,14 +68,15 @@ Image field_image(const Scene& scene, const OutputVolume& volume, const OutputSe
 
 Image nifti_field(const Scene& scene, const OutputVolume& volume, const OutputSettings& settings) {
     const FieldShape& shape = volume.shape();
-    return field_image(scene, volume, settings, {std::uint64_t{shape.gates} * shape.patterns * shape.sources});
+    return field_image(scene, volume, settings,
+                       {std::uint64_t{shape.gates} * shape.patterns * shape.slabs() * shape.parts});
 }
 
 Image jnifti_field(const Scene& scene, const OutputVolume& volume, const OutputSettings& settings) {
     const FieldShape& shape = volume.shape();
     std::vector<std::uint64_t> later_axes{shape.gates, shape.patterns};
-    if (shape.sources > 1) {
-        later_axes.push_back(shape.sources);
+    if (const auto blocks = shape.slabs() * shape.parts; blocks > 1) {
+        later_axes.push_back(blocks);
     }
     return field_image(scene, volume, settings, later_axes);
 }

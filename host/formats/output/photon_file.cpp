@@ -80,13 +80,15 @@ std::vector<ColumnGroup> detection_groups(const Scene& scene) {
     add(record_exit_position, "p", "single");
     add(record_exit_direction, "v", "single");
     add(record_launch_weight, "w0", scene.source.pattern_count > 1 ? "uint32" : "single");
+    add(record_stokes, "s", "single");
     return groups;
 }
 
 JDataArray seed_array(const Scene& scene, const PhotonTable& table) {
     const auto fill = [&scene, &table](std::uint64_t row, std::span<PhotonSeed> seeds) {
         for (auto& seed : seeds) {
-            seed = {table.photons[row++], scene.seed};
+            const auto origin = scene.origin_of(table.photons[row++]);
+            seed = {origin.number, origin.seed};
         }
     };
     return {"uint8", {table.rows(), sizeof(PhotonSeed)}, false, generated_source<PhotonSeed>(table.rows(), fill)};
@@ -183,7 +185,7 @@ void write_detections(const Scene& scene, const Result& result, const OutputSett
     const PhotonRows rows{table,
                           detection_header(scene, result, settings, table.count),
                           "PhotonData",
-                          {"detected photons", "voxel edge", scene.seed}};
+                          {"detected photons", "voxel edge", seed_of(scene)}};
     write_rows(scene, result, settings, rows, stream);
 }
 
@@ -195,8 +197,10 @@ void write_trajectories(const Scene& scene, const Result& result, const OutputSe
                                    {"w0", "single", 4, 1},
                                    {"srcid", "uint32", 5, 1, as_integer}},
                                   settings);
-    const PhotonRows rows{
-        table, trajectory_header(scene, result, settings), "Trajectory", {"trajectories", "voxel edge", scene.seed}};
+    const PhotonRows rows{table,
+                          trajectory_header(scene, result, settings),
+                          "Trajectory",
+                          {"trajectories", "voxel edge", seed_of(scene)}};
     write_rows(scene, result, settings, rows, stream);
 }
 

@@ -17,25 +17,39 @@ std::string Provenance::line() const {
     return fmt::format("{}; seed {}; mcx-cl {}", label(), seed, version());
 }
 
+std::uint32_t seed_of(const Scene& scene) {
+    const bool has_stored = scene.replay && scene.replay->stored && !scene.replay->stored->origins.empty();
+    return has_stored ? scene.origin_of(0).seed : scene.seed;
+}
+
 Provenance field_provenance(const Scene& scene) {
     struct Names {
         std::string_view quantity, unit, raw_unit;
     };
-    static constexpr std::array<Names, 4> by_quantity{{
+    static constexpr std::array<Names, 11> by_quantity{{
         {"fluence rate", "1/(mm^2 s)", "weight x voxel edge"},
         {"fluence", "1/mm^2", "weight x voxel edge"},
         {"energy", "fraction per voxel", "weight"},
         {"path length", "voxel edge", "weight x voxel edge"},
+        {"mean path", "mm", "weight x voxel edge"},
+        {"mean scatterings", "1", "weight"},
+        {"mean momentum transfer", "1", "weight"},
+        {"mean path x time", "mm s", "weight x voxel edge x s"},
+        {"mean scatterings x time", "s", "weight x s"},
+        {"mean path", "mm", "weight x voxel edge"},
+        {"mean scatterings", "1", "weight"},
     }};
     const Names& names = by_quantity.at(static_cast<std::size_t>(scene.recording.quantity));
+    const auto quantity = fmt::format("{}{}", scene.is_complex() ? "complex " : "", names.quantity);
+    const auto seed = seed_of(scene);
     if (scene.recording.normalization == Normalization::none) {
-        return {fmt::format("raw {}", names.quantity), names.raw_unit, scene.seed};
+        return {"raw " + quantity, names.raw_unit, seed};
     }
     if (const auto power = scene.recording.power) {
         const bool absorbed = scene.recording.quantity == Quantity::energy;
-        return {absorbed ? "absorbed power" : "fluence rate", absorbed ? "W/cm^3" : "W/cm^2", scene.seed, power};
+        return {absorbed ? "absorbed power" : "fluence rate", absorbed ? "W/cm^3" : "W/cm^2", seed, power};
     }
-    return {std::string(names.quantity), names.unit, scene.seed};
+    return {quantity, names.unit, seed};
 }
 
 nlohmann::ordered_json data_info(const Provenance& provenance, const OutputSettings& settings) {
