@@ -7,10 +7,9 @@
 #include <limits>
 
 #include "host_memory.hpp"
-#include "parallel.hpp"
+#include "painting.hpp"
 #include "sizes.hpp"
 #include "vector_algebra.hpp"
-#include "voxel_range.hpp"
 
 namespace mcxcl {
 
@@ -20,18 +19,6 @@ template <typename Label>
 Labels filled_labels(std::uint64_t count, std::uint32_t fill) {
     require_host_memory(checked_product({count, sizeof(Label)}), fmt::format("a volume of {} voxels", count));
     return std::vector<Label>(count, static_cast<Label>(fill));
-}
-
-void widen_labels(Labels& labels, std::uint32_t largest) {
-    std::visit(
-        [&]<typename Label>(const std::vector<Label>& narrow) {
-            if (largest > std::numeric_limits<Label>::max()) {
-                Labels wide = make_labels(narrow.size(), largest);
-                std::visit([&](auto& values) { std::copy(narrow.begin(), narrow.end(), values.begin()); }, wide);
-                labels = std::move(wide);
-            }
-        },
-        labels);
 }
 
 constexpr auto everywhere = [](const Vector3&) { return true; };
@@ -75,13 +62,13 @@ struct Painter {
     }
 
     void operator()(const shape::Cylinder& cylinder) {
-        const auto start = difference(cylinder.start, origin);
+        const auto placed = moved(cylinder, origin);
         const auto span = difference(cylinder.end, cylinder.start);
         const float height = length(span);
         const Vector3 axis{span[0] / height, span[1] / height, span[2] / height};
-        range.clip_around(start, difference(cylinder.end, origin), cylinder.radius);
+        range.clip_around(placed.start, placed.end, cylinder.radius);
         paint([=, squared_radius = cylinder.radius * cylinder.radius](const Vector3& point) {
-            const auto offset = difference(point, start);
+            const auto offset = difference(point, placed.start);
             const float along = dot(offset, axis);
             return along >= 0 && along <= height && dot(offset, offset) - along * along <= squared_radius;
         });
@@ -102,39 +89,21 @@ struct Painter {
 
     template <typename Inside>
     void paint(const Inside& inside) {
-        if (range.count() == 0) {
-            return;
-        }
-        widen_labels(volume.labels, tag);
-        const auto paint_plane = [&](std::size_t plane) {
-            const auto z = static_cast<std::uint32_t>(range.first[2] + plane);
-            for (auto y = range.first[1]; y < range.end[1]; ++y) {
-                std::visit(
-                    [&](auto& labels) {
-                        paint_row(&labels[voxel_index(volume.size, {0, y, z})], y, z, inside);
-                    },
-                    volume.labels);
+        paint_rows(volume, range, tag, mebibyte, [&]<typename Label>(Label* row, std::uint32_t y, std::uint32_t z) {
+            paint_row(row, static_cast<Label>(tag), y, z, inside);
+            if (!volume.splits.empty()) {
+                paint_row(&volume.splits[voxel_index(volume.size, {0, y, z})], Split{}, y, z, inside);
             }
-        };
-        const std::size_t planes = range.end[2] - range.first[2];
-        // Starting threads costs more than a small shape does, and a scene may have thousands of those.
-        if (range.count() > mebibyte) {
-            parallel_for(planes, paint_plane);
-            return;
-        }
-        for (std::size_t plane = 0; plane < planes; ++plane) {
-            paint_plane(plane);
-        }
+        });
     }
 
     /// Everything that the loop reads is a local copy: a store to a byte might otherwise change it.
-    template <typename Label, typename Inside>
-    void paint_row(Label* row, std::uint32_t y, std::uint32_t z, Inside inside) const {
-        const auto label = static_cast<Label>(tag);
+    template <typename Cell, typename Inside>
+    void paint_row(Cell* row, Cell value, std::uint32_t y, std::uint32_t z, Inside inside) const {
         const auto centre = [](auto index) { return static_cast<float>(index) + 0.5F; };
         const auto end = static_cast<int>(range.end[0]);
         for (auto x = static_cast<int>(range.first[0]); x < end; ++x) {
-            row[x] = inside({centre(x), centre(y), centre(z)}) ? label : row[x];
+            row[x] = inside({centre(x), centre(y), centre(z)}) ? value : row[x];
         }
     }
 };
@@ -149,10 +118,26 @@ Labels make_labels(std::uint64_t count, std::uint32_t largest, std::uint32_t fil
                                  : filled_labels<std::uint32_t>(count, fill);
 }
 
+void widen_labels(Labels& labels, std::uint32_t largest) {
+    std::visit(
+        [&]<typename Label>(const std::vector<Label>& narrow) {
+            if (largest > std::numeric_limits<Label>::max()) {
+                Labels wide = make_labels(narrow.size(), largest);
+                std::visit([&](auto& values) { std::copy(narrow.begin(), narrow.end(), values.begin()); }, wide);
+                labels = std::move(wide);
+            }
+        },
+        labels);
+}
+
+void draw_shape(Volume& volume, const Shape& shape, Vector3& origin) {
+    std::visit(Painter{volume, origin, shape.tag}, shape.form);
+}
+
 void draw_shapes(Volume& volume, std::span<const Shape> shapes) {
     Vector3 origin{};
     for (const auto& shape : shapes) {
-        std::visit(Painter{volume, origin, shape.tag}, shape.form);
+        draw_shape(volume, shape, origin);
     }
 }
 
