@@ -33,6 +33,17 @@ std::vector<double> scaled_sums(const std::vector<ExactSum>& sums, std::size_t c
     return values;
 }
 
+std::vector<double> autocorrelation(const Scene& scene, const DetectorSums& sums) {
+    if (!scene.recording.correlation) {
+        return {};
+    }
+    auto g1 = sums.decay.remaining_weights(scene.recording.correlation->lags);
+    // The histogram's own total makes g1(0) exactly 1.
+    const double whole = sums.decay.remaining_weights({0.0}).front();
+    std::ranges::transform(g1, g1.begin(), [whole](double weight) { return ratio(weight, whole); });
+    return g1;
+}
+
 }  // namespace
 
 std::vector<int> detector_numbers(const Scene& scene) {
@@ -56,12 +67,15 @@ DetectorSummary summarize_detector(const Scene& scene, const Result& result, int
             .intensity_error = standard_error(sums, result.photons) * std::abs(per_launched),
             .mean_time = sums.weighted_time.value() * mean_millimetres / light_speed,
             .mean_paths = scaled_sums(sums.weighted_paths, scene.media.size() - 1, mean_millimetres),
-            .curve = scaled_sums(sums.curve, time_bins(scene).count, per_launched)};
+            .curve = scaled_sums(sums.curve, time_bins(scene).count, per_launched),
+            .g1 = autocorrelation(scene, sums)};
 }
 
 std::vector<DetectorSummary> summarize_detectors(const Scene& scene, const Result& result) {
     const auto numbers = detector_numbers(scene);
-    const auto bytes = checked_product({numbers.size(), scene.media.size() + time_bins(scene).count, sizeof(double)});
+    const auto lags = scene.recording.correlation ? scene.recording.correlation->lags.size() : 0;
+    const auto bytes =
+        checked_product({numbers.size(), scene.media.size() + time_bins(scene).count + lags, sizeof(double)});
     if (bytes > mebibyte) {
         require_host_memory(bytes, "the detectors' curves and paths");
     }

@@ -19,6 +19,8 @@ struct DetectorSummary {
     std::vector<double> mean_paths;  ///< mm, from medium 1 on
     /// The part of the intensity in each of `time_bins(scene)`. Light that arrives before the first is in none.
     std::vector<double> curve;
+    /// The field's autocorrelation at each of the scene's lags. Empty unless the scene asks for it.
+    std::vector<double> g1;
 };
 
 /// The spheres in their order, then `face_detector` if any face detects.

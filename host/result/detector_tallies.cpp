@@ -1,6 +1,8 @@
 #include "detector_tallies.hpp"
 
 #include <algorithm>
+#include <numbers>
+#include <numeric>
 
 namespace mcxcl {
 
@@ -12,15 +14,34 @@ Gates time_bins(const Scene& scene) {
 }
 
 DetectorTallies::DetectorTallies(const Scene& scene)
-    : bins_(time_bins(scene)), seconds_per_edge_(scene.voxel_size / light_speed) {}
+    : bins_(time_bins(scene)), seconds_per_edge_(scene.voxel_size / light_speed) {
+    if (const auto& correlation = scene.recording.correlation) {
+        constexpr double nanometres_per_millimetre = 1e6;
+        const double vacuum_wavenumber = 2 * std::numbers::pi * nanometres_per_millimetre / scene.wavelength;
+        for (std::size_t medium = 1; medium < scene.media.size(); ++medium) {
+            const double wavenumber = vacuum_wavenumber * scene.media[medium].n;
+            rates_per_momentum_.push_back(2 * wavenumber * wavenumber * correlation->brownian.at(medium - 1));
+        }
+    }
+}
+
+DetectorSums& DetectorTallies::first_sight(int detector, std::size_t media) {
+    DetectorSums& sums = sums_[detector];
+    sums.weighted_paths.resize(media);
+    sums.curve.resize(bins_.count);
+    const auto place = static_cast<std::size_t>(detector - face_detector);
+    shortcuts_.resize(std::max(shortcuts_.size(), place + 1));
+    shortcuts_[place] = &sums;
+    return sums;
+}
 
 void DetectorTallies::add(int detector, float weight, float time, std::span<const float> paths,
-                          std::span<const float> /*momentum*/) {
-    DetectorSums& sums = sums_[detector];
-    if (sums.photons++ == 0) {
-        sums.weighted_paths.resize(paths.size());
-        sums.curve.resize(bins_.count);
-    }
+                          std::span<const float> momentum) {
+    const auto place = static_cast<std::size_t>(detector - face_detector);
+    DetectorSums& sums = place < shortcuts_.size() && shortcuts_[place] != nullptr
+                             ? *shortcuts_[place]
+                             : first_sight(detector, paths.size());
+    ++sums.photons;
     const double exact_weight = weight;
     sums.weight += exact_weight;
     sums.weight_squared += exact_weight * exact_weight;
@@ -33,7 +54,11 @@ void DetectorTallies::add(int detector, float weight, float time, std::span<cons
     const double bin = (time * seconds_per_edge_ - bins_.start) / bins_.width;
     if (bin >= 0) {
         // No photon outlives the last bin, but its time can round past the end.
-        sums.curve[static_cast<std::size_t>(std::min<double>(bin, bins_.count - 1))] += exact_weight;
+        sums.curve[static_cast<std::uint32_t>(std::min<double>(bin, bins_.count - 1))] += exact_weight;
+    }
+    if (!rates_per_momentum_.empty() && !momentum.empty()) {
+        sums.decay.add(std::inner_product(momentum.begin(), momentum.end(), rates_per_momentum_.begin(), 0.0),
+                       exact_weight);
     }
 }
 
@@ -45,6 +70,7 @@ void DetectorTallies::add(int detector, const DetectorSums& more) {
     sums.weighted_time += more.weighted_time;
     add_each(sums.weighted_paths, more.weighted_paths);
     add_each(sums.curve, more.curve);
+    sums.decay.add(more.decay);
 }
 
 void DetectorTallies::add(const DetectorTallies& other) {

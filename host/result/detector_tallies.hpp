@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "decay_rates.hpp"
 #include "exact_sum.hpp"
 #include "scene.hpp"
 
@@ -25,6 +26,7 @@ struct DetectorSums {
     ExactSum weighted_time;
     std::vector<ExactSum> weighted_paths;  ///< from medium 1 on
     std::vector<ExactSum> curve;           ///< the weight in each time bin
+    DecayRates decay;                      ///< in 1/s; only if the scene asks for correlation
 
     bool operator==(const DetectorSums&) const = default;
 };
@@ -33,6 +35,8 @@ class DetectorTallies {
 public:
     DetectorTallies() = default;
     explicit DetectorTallies(const Scene& scene);
+    DetectorTallies(DetectorTallies&&) = default;
+    DetectorTallies& operator=(DetectorTallies&&) = default;
 
     /// `momentum` is the transfer in each medium if the scene asks for correlation, and otherwise empty.
     void add(int detector, float weight, float time, std::span<const float> paths,
@@ -49,9 +53,13 @@ public:
     bool operator==(const DetectorTallies& other) const { return sums_ == other.sums_; }
 
 private:
+    DetectorSums& first_sight(int detector, std::size_t media);
+
     Gates bins_;
     double seconds_per_edge_ = 0;
+    std::vector<double> rates_per_momentum_;  ///< of each medium; empty without correlation
     std::map<int, DetectorSums> sums_;
+    std::vector<DetectorSums*> shortcuts_;  ///< into the map, from `face_detector` on; null until a photon is added
 };
 
 }  // namespace mcxcl

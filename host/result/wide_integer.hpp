@@ -20,15 +20,19 @@ struct WideInteger {
     /// The whole part of a number under 2^125 in size.
     static constexpr WideInteger truncated(double value) {
         const auto upper = static_cast<std::int64_t>(value * 0x1p-62);
-        auto whole = shifted(upper, 62);
-        return whole += {static_cast<std::int64_t>(value - static_cast<double>(upper) * 0x1p62)};
+        const auto rest = static_cast<std::int64_t>(value - static_cast<double>(upper) * 0x1p62);
+        // The whole quarters of 2^64, rounded down. The low half, being signed, takes from -2 to 1 of them.
+        const std::int64_t quarters = upper + (rest >> 63);
+        return {static_cast<std::int64_t>((static_cast<std::uint64_t>(upper) << 62) + static_cast<std::uint64_t>(rest)),
+                (quarters + 2) >> 2};
     }
 
     constexpr WideInteger& operator+=(const WideInteger& other) {
         const auto sum =
             static_cast<std::int64_t>(static_cast<std::uint64_t>(low) + static_cast<std::uint64_t>(other.low));
-        const bool wrapped = ((low ^ sum) & (other.low ^ sum)) < 0;
-        high += other.high + (wrapped ? (sum < 0 ? 1 : -1) : 0);
+        // Without a branch, which sums of large terms would take at random.
+        const std::int64_t wrapped = ((low ^ sum) & (other.low ^ sum)) >> 63;
+        high += other.high + (wrapped & ((other.low >> 63) | 1));
         low = sum;
         return *this;
     }
