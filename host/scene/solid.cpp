@@ -152,7 +152,7 @@ Cover Solid::cover(const Double3& voxel_centre) const {
     const auto place = locate(voxel_centre);
     const bool near_round = std::abs(place.from_axis - radius_) <= half_diagonal;
     Sums sums;
-    add_cube(voxel_centre, 1, near_round ? std::clamp(radius_ / 4, 1.0 / 64, 0.5) : 1, sums);
+    add_cube(voxel_centre, 1, near_round ? std::clamp(radius_ / 3, 1.0 / 32, 0.5) : 1, sums);
     // An end that only touches the voxel is not a face in it.
     const double reach = CubeCut(axis_).reach() - 1e-6;
     const double low_area = std::abs(place.along - low_) < reach ? sums.areas[1] : 0;
