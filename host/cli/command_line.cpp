@@ -61,8 +61,6 @@ constexpr auto program_flags = std::to_array<ProgramFlag>({
     {"Refused", "i,interactive", "", "mcx-cl has no prompts"},
     {ignored_group, "k,kernel", "FILE", "MCX-CL's kernel file; but -k 0 and -k 1 mean --voidtime, as in MCX"},
     {ignored_group, "maxvoidstep", "N", "The search for tissue has no limit"},
-    {ignored_group, "Y,replaydet", "N", "Only for replay"},
-    {ignored_group, "trajstokes", "N", "Only for polarised light"},
     {ignored_group, "W,workload", "LIST", "Devices take work as they become free, so they need no shares"},
     {ignored_group, "T,blocksize", "N", "Work-group size"},
     {ignored_group, "g,gategroup", "N", "Gates per pass"},
@@ -103,7 +101,9 @@ std::string argument_of(const Setting& setting) {
         case ValueType::level:
             return setting.range->most > 1 ? fmt::format("[0-{}]", setting.range->most) : level_argument;
         case ValueType::integer:
-            return "N";
+            return setting.may_be_photon_file ? "N|FILE" : "N";
+        case ValueType::numbers:
+            return "LIST";
         case ValueType::real:
             return "X";
         case ValueType::letters:

@@ -37,6 +37,12 @@ inline constexpr Interval photons{1, 1e15};
 inline constexpr Interval optode_count{0, 65535};  ///< a record holds detector + 65536 source
 /// With more, a float cannot hold that sum.
 inline constexpr Interval recorded_sources{1, 255};
+inline constexpr Interval frequency{0, 1e15};           ///< Hz
+inline constexpr Interval wavelength{1, 1e9};           ///< nm
+inline constexpr Interval size_parameter{1e-4, 20000};  ///< a sphere's circumference, in wavelengths of its host
+inline constexpr Interval brownian{0, 1e6};             ///< mm^2/s
+inline constexpr Interval lag{0, 1e6};                  ///< s
+inline constexpr Interval lag_count{1, 10000};
 /// The longest life of a photon, in the voxel edges that light covers in a vacuum.
 inline constexpr Interval trapped_path{0, 3e7};
 

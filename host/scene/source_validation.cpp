@@ -23,13 +23,22 @@ std::string source_key(std::string_view name) {
     return fmt::format("Optode.Source.{}", name);
 }
 
+/// Those that stand for no detector.
+std::span<const Emitter> own_emitters(const Source& source) {
+    return std::span(source.emitters).first(source.emitters.size() - source.detector_emitters);
+}
+
 /// The checks of one emitter. They name its row only if there are several.
 class EmitterCheck {
 public:
-    EmitterCheck(const Source& source, std::size_t row)
-        : type_(source.type),
-          emitter_(source.emitters[row]),
-          row_(source.emitters.size() > 1 ? fmt::format("[{}]", row) : "") {}
+    EmitterCheck(const Source& source, std::size_t row) : type_(source.type), emitter_(source.emitters[row]) {
+        if (const auto own = own_emitters(source).size(); row >= own) {
+            type_ = "disk";
+            section_ = fmt::format("Optode.Detector[{}]", row - own);
+        } else if (own > 1) {
+            row_ = fmt::format("[{}]", row);
+        }
+    }
 
     void check_values(std::optional<int> flat_axis) const {
         require_coordinates("Pos", emitter_.position);
@@ -81,7 +90,7 @@ public:
     }
 
 private:
-    [[nodiscard]] std::string key(std::string_view name) const { return source_key(name) + row_; }
+    [[nodiscard]] std::string key(std::string_view name) const { return fmt::format("{}.{}{}", section_, name, row_); }
 
     void require_coordinates(std::string_view name, std::span<const float> values) const {
         for (std::size_t entry = 0; entry < values.size(); ++entry) {
@@ -121,8 +130,9 @@ private:
         }
     }
 
-    const std::string& type_;
+    std::string_view type_;
     const Emitter& emitter_;
+    std::string section_ = "Optode.Source";
     std::string row_;
 };
 
@@ -133,6 +143,9 @@ void check_emitter_count(const Scene& scene) {
     if (!counts.contains(count)) {
         throw InvalidValue(source_key("Pos"), "has {} rows, but must have {}", count, counts.text());
     }
+    if (source.detector_emitters >= count) {
+        throw InvalidValue(source_key("Pos"), "has no row beside those that stand for detectors");
+    }
     Interval{-1, count}.require(source_key("ID"), source.selection);
     if (source.pattern_count > 1 && (count > 1 || source.patterns.empty())) {
         throw InvalidValue(source_key("SrcNum"), "is {}, but only a single source with patterns can share photons",
@@ -142,7 +155,7 @@ void check_emitter_count(const Scene& scene) {
 
 /// Returns the largest size of a cell.
 float check_pattern_cells(const Source& source) {
-    for (const auto& emitter : source.emitters) {
+    for (const auto& emitter : own_emitters(source)) {
         const auto cells = pattern_cells(source.type, emitter);
         if (cells != 0 && checked_product({cells, source.pattern_count}) != source.patterns.size()) {
             throw InvalidValue(source_key("Pattern"),

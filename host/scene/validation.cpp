@@ -55,6 +55,26 @@ std::uint32_t check_rows_exist(const Scene& scene, const Values& values, Label l
     return largest;
 }
 
+/// Returns the largest upper label.
+std::uint32_t check_splits(const Scene& scene) {
+    const auto& volume = scene.volume;
+    if (volume.splits.empty()) {
+        return 0;
+    }
+    if (volume.splits.size() != volume.voxel_count()) {
+        throw InvalidValue("Domain", "has {} splits for {} voxels", volume.splits.size(), volume.voxel_count());
+    }
+    const auto bad = std::ranges::find_if(volume.splits, [](const Split& split) {
+        const auto& normal = split.normal;
+        return split.upper != 0 && std::abs(std::hypot(normal[0], normal[1], normal[2]) - Split::unit) > 4;
+    });
+    if (bad != volume.splits.end()) {
+        throw InvalidValue("Domain", "has a split in voxel {} whose normal is no unit vector",
+                           voxel_name(volume.size, static_cast<std::uint64_t>(bad - volume.splits.begin())));
+    }
+    return check_rows_exist(scene, volume.splits, [](const Split& split) { return split.upper; });
+}
+
 void check_volume(const Scene& scene) {
     const auto& volume = scene.volume;
     for (const auto axis_length : volume.size) {
@@ -66,7 +86,7 @@ void check_volume(const Scene& scene) {
     const auto largest = std::visit(
         [&](const auto& labels) { return check_rows_exist(scene, labels, [](auto label) { return label; }); },
         volume.labels);
-    if (largest == 0) {
+    if (std::max(largest, check_splits(scene)) == 0) {
         throw InvalidValue("Domain", "has label 0 in every voxel, so there is no tissue for the source to enter");
     }
 }
@@ -163,10 +183,19 @@ Warnings check_detectors(const Scene& scene) {
 }
 
 bool has_exit_within(const Volume& volume, const Extent& voxel, const Detector& detector) {
+    const auto index = voxel_index(volume.size, voxel);
+    const bool is_outside = volume.label(index) == 0;
+    if (is_outside && (volume.splits.empty() || volume.splits[index].upper == 0)) {
+        return false;
+    }
     std::array<double, 3> gaps{};
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const double offset = static_cast<double>(detector.position[axis]) - voxel[axis];
         gaps[axis] = offset - std::clamp(offset, 0.0, 1.0);
+    }
+    // The surface is the plane that splits this voxel.
+    if (is_outside && std::hypot(gaps[0], gaps[1], gaps[2]) < std::abs(detector.radius)) {
+        return true;
     }
     for (std::size_t face = 0; face < 6; ++face) {
         const auto axis = face % 3;
@@ -194,8 +223,7 @@ bool touches_surface(const Volume& volume, const Detector& detector) {
     for (auto z = range.first[2]; z < range.end[2]; ++z) {
         for (auto y = range.first[1]; y < range.end[1]; ++y) {
             for (auto x = range.first[0]; x < range.end[0]; ++x) {
-                const Extent voxel{x, y, z};
-                if (volume.label(voxel_index(volume.size, voxel)) != 0 && has_exit_within(volume, voxel, detector)) {
+                if (has_exit_within(volume, {x, y, z}, detector)) {
                     return true;
                 }
             }
@@ -214,6 +242,7 @@ Warnings validate(const Scene& scene, std::span<const std::string> source_types,
     check_power(scene.recording);
     check_quantiles("Domain.InverseCDF", scene.phase_table, allowed::cosine);
     check_quantiles("Optode.Source.AngleInverseCDF", scene.source.launch_angles, {0, 1});
+    validate_features(scene);
     validate_source(scene, source_types);
     return check_detectors(scene);
 }

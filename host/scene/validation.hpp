@@ -19,6 +19,12 @@ Warnings validate(const Scene& scene, std::span<const std::string> source_types,
 /// The part of `validate` that concerns the source.
 void validate_source(const Scene& scene, std::span<const std::string> source_types);
 
+/// The part that concerns replay, adjoint output and the other optional physics, and refuses what cannot go together.
+void validate_features(const Scene& scene);
+/// Parts of that, for a scene that has these members. Mie theory may be applied once the first has passed.
+void validate_polarization(const Scene& scene);
+void validate_stored_photons(const Scene& scene);
+
 /// The cells of one pattern, as an emitter's parameters give them; 0 if this type of source takes no pattern.
 std::uint64_t pattern_cells(const std::string& source_type, const Emitter& emitter);
 

@@ -95,7 +95,7 @@ void adapt_to_campaign(Scene& scene, const CampaignOptions& options, bool seed_i
         options.resume && seed_is_from_clock && std::filesystem::exists(*options.resume, ignored)) {
         scene.seed = checkpoint_seed(*options.resume);
     }
-    if (options.target_error && !has_photon_limit) {
+    if (options.target_error && !has_photon_limit && !(scene.replay && scene.replay->stored)) {
         scene.photons = CampaignOptions::open_ended_photons;
     }
 }

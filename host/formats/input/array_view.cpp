@@ -29,7 +29,7 @@ std::string_view media_format_of(const ArrayView& volume) {
     }
     throw InputError(
         "it is {} of shape ({}), but must be labels (Nx, Ny, Nz), floats (1 to 4, Nx, Ny, Nz), 16-bit integers "
-        "(2 or 3, Nx, Ny, Nz) or bytes (4, Nx, Ny, Nz); a flat domain needs an axis of length 1",
+        "(2 or 3, Nx, Ny, Nz) or bytes (4 or 8, Nx, Ny, Nz); a flat domain needs an axis of length 1",
         names_of(volume.element).jdata, fmt::join(volume.shape, ", "));
 }
 

@@ -9,6 +9,7 @@
 #include "media_format.hpp"
 #include "setting_values.hpp"
 #include "shape_commands.hpp"
+#include "split_voxels.hpp"
 #include "vector_algebra.hpp"
 #include "volume_files.hpp"
 
@@ -124,7 +125,8 @@ void read_voxels(JobReader& reader, const MediaFormat& format) {
         apply_header(reader, image);
         records = std::move(image.records);
     }
-    if (reader.request.keep_for_dump && format.kind != MediaFormat::Kind::labels) {
+    if (reader.request.keep_for_dump &&
+        (format.kind != MediaFormat::Kind::labels || reader["Domain.SplitVoxels"] == 1)) {
         reader.dump.records = records;
     }
     at_place(place, [&] { decode_voxels(std::move(records), format, reader.job.scene); });
@@ -137,8 +139,10 @@ Json gather_shape_commands(JobReader& reader) {
         read_shapes(list);
         append_shape_commands(commands, list, reader.counts_from_one());
     };
-    if (reader["Shapes"].is_array()) {
-        append(reader["Shapes"]);
+    for (const auto* key : {"Shapes", "Drawing"}) {
+        if (reader[key].is_array()) {
+            append(reader[key]);
+        }
     }
     if (const auto& text = reader.request.drawing) {
         auto parsed = parse_json(*text, "-P", reader.job.warnings);
@@ -166,11 +170,16 @@ void read_volume(JobReader& reader, const MediaFormat& format) {
     if (!commands.empty() && format.kind != MediaFormat::Kind::labels) {
         throw InvalidValue("Domain.MediaFormat", "is {}, but shapes can be drawn only on labels", format.name);
     }
+    const bool splits = reader["Domain.SplitVoxels"] == 1;
+    if (splits && commands.empty()) {
+        throw InvalidValue("Domain.SplitVoxels", "is 1, but there are no shapes to take the surfaces from");
+    }
     const auto shapes = read_shapes(commands);
     const auto is_grid = [](const Shape& entry) { return std::holds_alternative<shape::Grid>(entry.form); };
     auto& volume = reader.job.scene.volume;
     if (has_voxels) {
         read_voxels(reader, format);
+        reader.dump.drawing = splits ? std::move(commands) : Json();
     } else {
         reader.dump.shapes = std::move(commands);
         if (std::ranges::none_of(shapes, is_grid)) {
@@ -178,7 +187,7 @@ void read_volume(JobReader& reader, const MediaFormat& format) {
             volume.labels = make_labels(volume.voxel_count(), 0);
         }
     }
-    draw_shapes(volume, shapes);
+    (splits ? split_voxels : draw_shapes)(volume, shapes);
 }
 
 std::optional<Placement> read_placement(const Json& domain) {

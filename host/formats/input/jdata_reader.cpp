@@ -50,7 +50,8 @@ void store_numbers(NumericArray& array, std::uint64_t count, const NumberAt& num
     for (std::uint64_t index = 0; index < count; ++index) {
         const double number = number_of(index);
         if (is_integer) {
-            const auto whole = std::abs(number) < 0x1p63 ? static_cast<std::int64_t>(number) : 0;
+            const double wrapped = number < 0x1p63 ? number : std::min(number, 0x1p64 - 2048) - 0x1p64;
+            const auto whole = wrapped >= -0x1p63 ? static_cast<std::int64_t>(wrapped) : 0;
             std::memcpy(&array.bytes[index * type.bytes], &whole, type.bytes);
             if (array[index] != number) {
                 throw InputError("value {} is {}, which is no {}", index, number, type.jdata);
@@ -83,6 +84,13 @@ void store_plain(NumericArray& array, const Json& data) {
             return data[index].is_number() ? data[index].get<double>()
                                            : number_at(data[index], fmt::format("value {}", index));
         });
+        // A double drops the low bits of a split voxel's eight bytes.
+        for (std::size_t index = 0; names_of(array.element).bytes == 8 && index < data.size(); ++index) {
+            if (data[index].is_number_integer()) {
+                const auto exact = data[index].get<std::uint64_t>();
+                std::memcpy(&array.bytes[index * sizeof exact], &exact, sizeof exact);
+            }
+        }
         return;
     }
     if (data.is_number()) {

@@ -85,7 +85,6 @@ void read_job(JobReader& reader) {
         reader.settings.lay(parse_json(*overlay, "--json", job.warnings), "--json", job.warnings);
     }
     lay_flags(reader);
-    refuse_unsupported(reader.settings.tree);
     lay_shape_file(reader);
     normalise_values(reader.settings.tree, scene_settings(), "");
     read_settings(reader);
@@ -97,10 +96,16 @@ void read_settings(JobReader& reader) {
     read_session(reader);
     read_optodes(reader);
     read_domain(reader);
+    read_polarization(reader);
+    read_correlation(reader);
+    read_replay(reader);
     refuse_to_overwrite_volume(reader);
     const auto voxels = reader.given.same_volume == nullptr ? Voxels::unchecked : Voxels::known_valid;
     for (const auto& warning : validate(reader.job.scene, reader.request.source_types, voxels)) {
         reader.warn("Optode.Detector", warning);
+    }
+    if (reader.has_stored_photons()) {
+        read_stored_photons(reader);
     }
 }
 

@@ -42,7 +42,8 @@ struct Job {
 /// Reads and checks everything. A message names the file or flag, the key, the value and what is allowed.
 Job load_job(const JobRequest& request);
 
-/// Writes a job that was kept for dumping as one JSON scene, which needs no other file and gives the same output.
+/// Writes a job that was kept for dumping as one JSON scene, which gives the same output and needs no other file
+/// but the photons that it replays.
 /// Unless `with_voxels`, a volume that no shapes describe is left out, and a text in its place says so.
 void dump_job(const Job& job, std::ostream& stream, bool with_voxels = true);
 

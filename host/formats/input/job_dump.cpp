@@ -63,19 +63,21 @@ void restate_optodes(const Scene& scene, Json& optode) {
     }
     source["Type"] = scene.source.type;
     source["SrcNum"] = scene.source.pattern_count;
-    for (const auto& emitter : scene.source.emitters) {
+    const auto emitters =
+        std::span(scene.source.emitters).first(scene.source.emitters.size() - scene.source.detector_emitters);
+    for (const auto& emitter : emitters) {
         auto& position = source["Pos"].emplace_back(float_list(emitter.position));
-        if (emitter.weight != 1 || scene.source.emitters.size() > 1) {
+        if (emitter.weight != 1 || emitters.size() > 1) {
             position.push_back(shortest_decimal(emitter.weight));
         }
         source["Dir"].emplace_back(float_list(emitter.direction)).push_back(shortest_decimal(emitter.focal_length));
         source["Param1"].push_back(float_list(emitter.param1));
         source["Param2"].push_back(float_list(emitter.param2));
     }
-    optode["Detector"] = Json::array();
-    for (const auto& detector : scene.detectors) {
-        optode["Detector"].push_back(
-            {{"Pos", float_list(detector.position)}, {"R", shortest_decimal(detector.radius)}});
+    auto& detectors = optode["Detector"] = optode.value("Detector", Json::array());
+    for (std::size_t index = 0; index < scene.detectors.size(); ++index) {
+        detectors[index]["Pos"] = float_list(scene.detectors[index].position);
+        detectors[index]["R"] = shortest_decimal(scene.detectors[index].radius);
     }
 }
 
@@ -98,12 +100,17 @@ Json restated_settings(const Job& job) {
     auto settings = job.dump->settings;
     auto& session = settings["Session"];
     session["ID"] = job.output.id;
-    session["RNGSeed"] = job.scene.seed;
-    session["OutputType"] = plain_name(session["OutputType"].get<std::string>()).substr(0, 1);
+    const auto& photon_file = job.dump->photon_file;
+    session["RNGSeed"] = photon_file.empty() ? Json(job.scene.seed) : Json(photon_file.string());
+    session["OutputType"] = std::string(1, job.dump->output_letter);
     settings["Forward"]["Dt"] = job.scene.gates.width;
     restate_domain(job, settings["Domain"]);
     restate_optodes(job.scene, settings["Optode"]);
     settings["Shapes"] = job.dump->shapes;
+    settings.erase("Drawing");
+    if (!job.dump->drawing.is_null()) {
+        settings["Drawing"] = job.dump->drawing;
+    }
     return settings;
 }
 

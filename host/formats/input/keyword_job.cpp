@@ -34,9 +34,10 @@ void lay_keywords(JobReader& reader, const Json& keywords, const KeywordArrays& 
     if (arrays.pattern) {
         reader.given.patterns = arrays.pattern->copy();
     }
+    reader.given.seeds = arrays.seeds;
+    reader.given.detections = arrays.detections;
     auto& settings = reader.settings;
     settings.lay(std::move(tree), std::string(keyword_origin), reader.job.warnings);
-    refuse_unsupported(settings.tree);
     normalise_values(settings.tree, scene_settings(), "");
     add_default_gate_width(settings.tree["Forward"]);
 }
@@ -46,7 +47,8 @@ Json volume_recipe(const JobReader& reader, const KeywordArrays& arrays) {
     const auto& media = reader["Domain.Media"];
     Json recipe{arrays.volume_identity,      reader.request.drawing.value_or(""),
                 reader["Domain.OriginType"], reader["Domain.LengthUnit"],
-                reader["Domain.Step"],       media.size()};
+                reader["Domain.Step"],       media.size(),
+                reader["Domain.SplitVoxels"]};
     const auto kind = media_format(reader["Domain.MediaFormat"].get<std::string>()).kind;
     if (kind == MediaFormat::Kind::packed) {
         recipe.push_back(media);

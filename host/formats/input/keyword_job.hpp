@@ -16,8 +16,10 @@ namespace mcxcl {
 struct KeywordArrays {
     std::optional<ArrayView>
         volume;  ///< `vol`: x, y, z, or the values of a voxel and then those; with four axes, the first is fastest
-    std::string volume_identity;       ///< differs whenever the volume's type, shape, order or bytes do
-    std::optional<ArrayView> pattern;  ///< `srcpattern`, in the order of Source::patterns
+    std::string volume_identity;          ///< differs whenever the volume's type, shape, order or bytes do
+    std::optional<ArrayView> pattern;     ///< `srcpattern`, in the order of Source::patterns
+    std::optional<ArrayView> seeds;       ///< `seed`, if it is an array: (16, photons), the first fastest
+    std::optional<ArrayView> detections;  ///< `detphotons`: floats (cells, photons), likewise
 };
 
 /// Keeps its last job, so that a volume is decoded and checked only when it changes.

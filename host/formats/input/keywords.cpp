@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <numbers>
 
 #include "input_text.hpp"
 #include "layered_settings.hpp"
+#include "output_types.hpp"
 #include "setting_values.hpp"
 
 namespace mcxcl {
@@ -15,18 +17,11 @@ namespace {
 
 /// Keywords that are no settings of a scene: those that the caller reads, then those without effect.
 constexpr auto other_keywords = std::to_array<std::string_view>(
-    {"vol",       "shapes",     "dumpmask",           "gpuid",     "nthread",  "maxalloc",     "maxmemory",
-     "kerneldir", "checkpoint", "checkpointinterval", "resume",    "stderror", "targeterror",  "targetregion",
-     "workload",  "nblocksize", "optlevel",           "isatomic",  "maxgate",  "compileropt",  "kernelfile",
-     "isgpuinfo", "printnum",   "internalsrc",        "sradius",   "crop0",    "crop1",        "faststep",
-     "isref3",    "isrefint",   "maxvoidstep",        "replaydet", "detdir",   "istrajstokes", "outputformat",
-     "root"});
-
-/// Unlike a scene file's, which count by their first letter, so that "flux" is fluence there.
-constexpr auto output_words =
-    std::to_array<std::array<std::string_view, 2>>({{"flux", "x"}, {"fluence", "f"}, {"energy", "e"}, {"length", "l"}});
-constexpr auto replay_output_words =
-    std::to_array<std::string_view>({"jacobian", "wl", "nscat", "wp", "wm", "wltof", "wptof", "rf", "rfmus"});
+    {"vol",       "shapes",     "dumpmask",           "gpuid",      "nthread",  "maxalloc",     "maxmemory",
+     "kerneldir", "checkpoint", "checkpointinterval", "resume",     "stderror", "targeterror",  "targetregion",
+     "workload",  "nblocksize", "optlevel",           "isatomic",   "maxgate",  "compileropt",  "kernelfile",
+     "isgpuinfo", "printnum",   "internalsrc",        "sradius",    "crop0",    "crop1",        "faststep",
+     "isref3",    "isrefint",   "maxvoidstep",        "detphotons", "detdir",   "outputformat", "root"});
 
 const std::vector<SettingFlag>& declared_keywords() {
     static const auto keywords = setting_keywords();
@@ -54,30 +49,57 @@ const std::vector<SettingFlag>& declared_keywords() {
                      fmt::join(names, ", "));
 }
 
+/// Unlike in a scene file, where the first letter is enough, "flux" is the fluence rate.
 Json output_letter(const Json& value) {
-    const auto word = value.is_string() ? plain_name(value.get<std::string>()) : "";
-    for (const auto& names : output_words) {
-        if (word == names[0]) {
-            return names[1];
-        }
+    if (const auto* type = find_output_type(value.is_string() ? plain_name(value.get<std::string>()) : "")) {
+        return std::string(1, type->letter);
     }
-    if (word.size() == 1 || word.starts_with("adjoint")) {
-        return word;
+    std::vector<std::string_view> names;
+    for (const auto& type : output_types()) {
+        names.push_back(type.names.front());
     }
-    const bool replays = std::ranges::find(replay_output_words, word) != replay_output_words.end();
-    throw InputError("outputtype is {}, but must be flux, fluence, energy or length{}", quoted_value(value),
-                     replays ? "; this version of mcx-cl does not support replay or frequency-domain output" : "");
+    throw InputError("outputtype is {}, but must be one of {}", quoted_value(value), fmt::join(names, ", "));
 }
 
-Json detector_records(Json rows) {
-    if (is_given(rows)) {
-        normalise_values(rows, {.type = ValueType::rows, .length{4, 4}}, "detpos");
+/// A single row may stand for a list of one.
+Json table_rows(Json rows, Interval length, const std::string& word) {
+    if (!is_given(rows)) {
+        return Json::array();
     }
+    normalise_values(rows, {.type = ValueType::rows, .length = length}, word);
+    return rows;
+}
+
+Json detector_records(const Json& positions, const Json& given_directions) {
+    const auto directions = table_rows(given_directions, {3, 4}, "detdir");
     auto records = Json::array();
-    for (const auto& row : rows) {
+    for (const auto& row : table_rows(positions, {4, 4}, "detpos")) {
         records.push_back({{"Pos", {row[0], row[1], row[2]}}, {"R", row[3]}});
     }
+    if (!records.empty() && directions.size() > 1 && directions.size() != records.size()) {
+        throw InputError("detdir has {} rows, but must have one, or one for each of the {} rows of detpos",
+                         directions.size(), records.size());
+    }
+    for (std::size_t index = 0; !directions.empty() && index < records.size(); ++index) {
+        records[index]["Dir"] = directions[index % directions.size()];
+    }
     return records;
+}
+
+Json setting_value(const std::string& word, const Json& keywords) {
+    const auto& value = keywords[word];
+    if (word == "outputtype") {
+        return output_letter(value);
+    }
+    if (word == "detpos") {
+        return detector_records(value, value_at(keywords, "detdir"));
+    }
+    if (word == "omega") {
+        const double omega = number_at(value, word);
+        Interval{0, 2 * std::numbers::pi * allowed::frequency.most}.require(word, omega);
+        return omega / (2 * std::numbers::pi);
+    }
+    return word == "polprop" ? table_rows(value, {5, 5}, word) : value;
 }
 
 Json& place_at(Json& tree, std::string_view path) {
@@ -95,18 +117,13 @@ void replace_all(std::string& text, std::string_view old_part, std::string_view 
 }  // namespace
 
 Json keywords_to_settings(const Json& keywords) {
-    if (keywords.contains("detphotons") || value_at(keywords, "seed").is_array()) {
-        throw InputError(
-            "detphotons, or an array as the seed, asks for replay, which this version of mcx-cl does not support");
-    }
     // With these there, a message names the keyword that is missing and not its section.
     Json tree{{"Domain", Json::object()}, {"Optode", {{"Source", Json::object()}}}};
-    for (const auto& [word, value] : keywords.get_ref<const Json::object_t&>()) {
+    for (const auto& entry : keywords.get_ref<const Json::object_t&>()) {
+        const auto& word = entry.first;
         const auto found = std::ranges::find(declared_keywords(), word, &SettingFlag::name);
         if (found != declared_keywords().end()) {
-            place_at(tree, found->path) = word == "outputtype" ? output_letter(value)
-                                          : word == "detpos"   ? detector_records(value)
-                                                               : value;
+            place_at(tree, found->path) = setting_value(word, keywords);
         } else if (std::ranges::find(other_keywords, word) == other_keywords.end()) {
             refuse_unknown_keyword(word);
         }
@@ -151,6 +168,11 @@ std::string in_keywords(std::string message) {
                                                         {"T1", "tend"},
                                                         {"SrcNum", "srcnum"},
                                                         {"MinEnergy", "minenergy"},
+                                                        {"has no Dir", "has no detdir"},
+                                                        {"(-E FILE)", "(seed and detphotons)"},
+                                                        {"--jacobian", "jacobian=True"},
+                                                        {" in -w", " in savedetflag"},
+                                                        {"-q 1", "issaveseed=1"},
                                                         {"-U 0", "isnormalized=0"},
                                                         {"-d 0", "issavedet=0"},
                                                         {"--srcid", "srcid"},

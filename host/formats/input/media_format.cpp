@@ -19,6 +19,11 @@ constexpr std::array medium_properties{&Medium::mua, &Medium::mus, &Medium::g, &
 using HalfWords = std::array<std::uint16_t, 2>;
 using FourBytes = std::array<std::uint8_t, 4>;
 
+struct SplitRecord {
+    std::uint8_t lower, upper;
+    std::array<std::uint8_t, 3> point, normal;
+};
+
 template <typename LabelOf>
 void fill_labels(Volume& volume, std::uint32_t largest, const LabelOf& label_of) {
     volume.labels = make_labels(volume.voxel_count(), largest);
@@ -224,12 +229,43 @@ void decode_mixtures(VoxelRecords& records, Scene& scene) {
     });
 }
 
+/// The point counts from the voxel's corner in 255ths, and each byte of the normal spans -1 to 1.
+Split split_of(const SplitRecord& record) {
+    const auto along = [&](std::size_t axis) { return 2 * record.normal.at(axis) - 255; };
+    const double scale = Split::unit / std::hypot(along(0), along(1), along(2));
+    Split split{record.upper};
+    double offset = 0;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        split.normal.at(axis) = static_cast<std::int16_t>(std::lround(scale * along(axis)));
+        offset += scale * along(axis) * (record.point.at(axis) / 255.0 - 0.5);
+    }
+    split.offset = static_cast<std::int16_t>(std::lround(offset));
+    return split;
+}
+
+void decode_splits(VoxelRecords& records, Scene& scene) {
+    auto& splits = scene.volume.splits;
+    const auto voxels = scene.volume.voxel_count();
+    fill_labels(scene.volume, UINT8_MAX, [&](std::uint64_t voxel) {
+        const auto record = records.values.as<SplitRecord>(voxel);
+        if (record.upper != 0 && record.upper != record.lower) {
+            if (splits.empty()) {
+                require_host_memory(checked_product({voxels, sizeof(Split)}), "the split voxels");
+                splits.resize(voxels);
+            }
+            splits[voxel] = split_of(record);
+        }
+        return record.lower;
+    });
+}
+
 using FormatKind = MediaFormat::Kind;
-constexpr std::array<MediaFormat, 11> format_table{{
+constexpr std::array<MediaFormat, 12> format_table{{
     {"byte", 1, FormatKind::labels, Element::u8, 1, 1, decode_labels},
     {"short", 2, FormatKind::labels, Element::u16, 1, 1, decode_labels},
     {"integer", 4, FormatKind::labels, Element::u32, 1, 1, decode_labels},
     {"asgn_float", 96, FormatKind::floats, Element::f32, 4, 1, decode_floats},
+    {"svmc", 97, FormatKind::packed, Element::u64, 1, 1, decode_splits},
     {"mixlabel", 98, FormatKind::packed, Element::u32, 1, 1, decode_mixtures},
     {"labelplus", 99, FormatKind::packed, Element::u32, 1, 1, decode_label_plus},
     {"muamus_float", 100, FormatKind::floats, Element::f32, 2, 2, decode_floats},
@@ -253,7 +289,10 @@ void require_matching_records(const VoxelRecords& records, const MediaFormat& fo
         require(records.channels == format.channels && element >= Element::f16,
                 fmt::format("{} of type single", format.channels));
     } else if (records.channels != 3 || (format.decode != decode_mixtures && format.decode != decode_label_plus)) {
-        require(records.channels * names_of(element).bytes == 4 && element != Element::f32, "4 bytes of integers");
+        const auto bytes = names_of(format.element).bytes;
+        require(
+            records.channels * names_of(element).bytes == bytes && element != Element::f32 && element != Element::f64,
+            fmt::format("{} bytes of integers", bytes));
     }
 }
 

@@ -14,7 +14,7 @@ struct MediaFormat {
     enum class Kind : std::uint8_t {
         labels,
         floats,  ///< optical properties, in any type of float
-        packed,  ///< four bytes of fields, in any types that make four bytes
+        packed,  ///< fields, in any types of integer that make up a raw file's element
     };
 
     std::string_view name;

@@ -136,8 +136,8 @@ VoxelRecords to_voxel_records(NumericArray array) {
     VoxelRecords records{grid_size(array.shape)};
     const auto voxels = checked_product({records.size[0], records.size[1], records.size[2]});
     records.channels = array.count() / voxels;
-    if (records.channels < 1 || records.channels > 4) {
-        throw InputError("the array's shape is {}, but must be Nx x Ny x Nz, then at most 4 values for each voxel",
+    if (records.channels < 1 || records.channels > 8) {
+        throw InputError("the array's shape is {}, but must be Nx x Ny x Nz, then at most 8 values for each voxel",
                          fmt::join(array.shape, " x "));
     }
     if (!array.first_index_fastest) {

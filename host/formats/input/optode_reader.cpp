@@ -103,6 +103,33 @@ void read_patterns(JobReader& reader, std::uint64_t cells) {
     }
 }
 
+/// Each detector becomes one more source, with a field of its own.
+void add_detector_emitters(JobReader& reader) {
+    auto& scene = reader.job.scene;
+    auto& source = scene.source;
+    if (scene.detectors.empty()) {
+        throw InvalidValue("Optode.Detector", "is empty, but adjoint runs need detectors to serve as sources");
+    }
+    if (source.pattern_count > 1) {
+        throw InvalidValue("Optode.Source.SrcNum",
+                           "asks for shared patterns, but mcx-cl does not support adjoint runs with that");
+    }
+    for (const auto& detector : scene.detectors) {
+        const auto index = source.detector_emitters++;
+        const auto path = entry_path("Optode.Detector", index);
+        const auto& direction = value_at(reader["Optode.Detector"][index], "Dir");
+        if (direction.is_null()) {
+            throw InvalidValue(path, "has no Dir, but to serve as a source it needs its direction into the tissue");
+        }
+        if (detector.radius < 0) {
+            throw InvalidValue(path, "has the radius {}, but a hole cannot serve as a source", detector.radius);
+        }
+        source.emitters.push_back(
+            {detector.position, 1, direction, padded_with_zeros(direction)[3], {detector.radius}});
+    }
+    source.selection = source.selection > 0 ? source.selection : -1;
+}
+
 }  // namespace
 
 void read_optodes(JobReader& reader) {
@@ -124,6 +151,11 @@ void read_optodes(JobReader& reader) {
     for (const auto& detector : reader["Optode.Detector"]) {
         reader.job.scene.detectors.push_back({grid_position(detector["Pos"], reader), detector["R"]});
     }
+    if (source.selection == -2 || !reader.job.scene.recording.adjoint.empty()) {
+        add_detector_emitters(reader);
+    }
+    reader.job.scene.frequency = settings.value("Frequency", 0.0);
+    reader.job.scene.wavelength = settings.value("WaveLength", 0.0);
 }
 
 }  // namespace mcxcl

@@ -67,12 +67,15 @@ Schema type_schema(const Setting& setting) {
         case ValueType::records:
         case ValueType::commands:
             return list_of(object_schema(setting));
-        case ValueType::media:
-            return list_of(either(object_schema(setting), with_length(list_of({{"type", "number"}}), {4, 4})));
+        case ValueType::media: {
+            const auto count = static_cast<double>(setting.members.size());
+            return list_of(either(object_schema(setting), with_length(list_of({{"type", "number"}}), {count, count})));
+        }
         case ValueType::level:
             return number_schema(setting, Schema::array({"boolean", "integer"}));
         case ValueType::integer:
-            return number_schema(setting, "integer");
+            return number_schema(setting,
+                                 setting.may_be_photon_file ? Schema::array({"integer", "string"}) : Schema("integer"));
         case ValueType::real:
             return number_schema(setting);
         case ValueType::text:
@@ -87,7 +90,8 @@ Schema type_schema(const Setting& setting) {
         case ValueType::letters:
             return number_schema(setting, Schema::array({"string", "integer"}));
         case ValueType::numbers:
-            return numbers_schema(setting);
+            return setting.flags.empty() ? numbers_schema(setting)
+                                         : either(numbers_schema(setting), number_schema(setting));
         case ValueType::rows:
             return either(numbers_schema(setting), list_of(numbers_schema(setting)));
         case ValueType::anything:

@@ -4,6 +4,7 @@
 
 #include "input_text.hpp"
 #include "job_reader.hpp"
+#include "output_types.hpp"
 
 namespace mcxcl {
 
@@ -26,6 +27,9 @@ void read_photons_and_seed(const Json& session, Job& job) {
     allowed::photons.require("Photons times Repeat", photons);
     job.scene.photons = static_cast<std::uint64_t>(photons);
 
+    if (session["RNGSeed"].is_string()) {
+        return;
+    }
     std::int64_t seed = session["RNGSeed"];
     job.seed_is_from_clock = seed <= 0;
     if (job.seed_is_from_clock) {
@@ -54,24 +58,51 @@ std::array<Face, 6> read_faces(const Json& value) {
     return faces;
 }
 
-Quantity read_quantity(JobReader& reader) {
-    const auto& value = reader["Session.OutputType"];
-    const auto word = plain_name(value.get<std::string>());
-    const auto choice = word.empty() ? std::string::npos : std::string_view("xfel").find(word.front());
-    if (choice == std::string::npos) {
-        throw InvalidValue("Session.OutputType", "is {}, but must begin with x, f, e or l", quoted_value(value));
+constexpr const char* type_key = "Session.OutputType";
+
+const OutputType& named_output_type(JobReader& reader) {
+    const auto word = plain_name(reader["Session"].value("OutputType", "x"));
+    const auto* type = word == "flux" ? nullptr : find_output_type(word);
+    type = type == nullptr ? find_output_type(word.substr(0, 1)) : type;
+    if (type == nullptr) {
+        throw InvalidValue(type_key,
+                           "is {}, but must begin with x, f, e or l; for replay with j, p, m, t, b, r or s; or for "
+                           "adjoint Jacobians with a, d, u, v, w or q",
+                           quoted_value(reader[type_key]));
     }
     if (word == "flux") {
-        reader.warn("Session.OutputType", "as in MCX, \"flux\" begins with f and gives fluence; x gives fluence rate");
+        reader.warn(type_key, "as in MCX, \"flux\" begins with f and gives fluence; x gives fluence rate");
     }
-    return static_cast<Quantity>(choice);
+    return *type;
 }
 
-std::uint32_t read_record_fields(const Json& session) {
-    constexpr std::uint32_t unpolarised_fields = 2 * record_launch_weight - 1;
-    std::uint32_t fields = session["SaveDataMask"].get<std::uint32_t>() & unpolarised_fields;
+OutputType read_output_type(JobReader& reader) {
+    auto type = named_output_type(reader);
+    // Most scene files name the type of their forward run, which a later request for a Jacobian outranks.
+    const bool is_outranked =
+        reader.settings.is_overlaid("Session.DoJacobian") && !reader.settings.is_overlaid(type_key);
+    if (reader["Session.DoJacobian"] == 1 && !is_replay_sum(type.quantity) &&
+        (reader[type_key].is_null() || is_outranked)) {
+        type = *find_output_type("j");
+    }
+    if (type.quantity == Quantity::phased_path && !reader.replays()) {
+        if (reader["Optode.Source"].value("Frequency", 0.0) == 0) {
+            throw InvalidValue(type_key, "asks for the frequency domain, which needs Optode.Source.Frequency above 0");
+        }
+        type.quantity = Quantity::fluence_rate;
+    }
+    reader.dump.output_letter = type.letter;
+    return type;
+}
+
+std::uint32_t read_record_fields(const Json& session, bool is_polarised) {
+    std::uint32_t fields =
+        session["SaveDataMask"].get<std::uint32_t>() & ~(is_polarised ? 0U : std::uint32_t{record_stokes});
     if (fields == 0) {
         fields = Recording{}.fields;
+    }
+    if (is_polarised) {
+        fields |= record_partial_paths | record_exit_direction | record_launch_weight | record_stokes;
     }
     if (session["DoSaveExit"] != 0) {
         fields |= record_exit_position | record_exit_direction;
@@ -86,15 +117,21 @@ void read_recording(JobReader& reader) {
         throw InvalidValue("Session.DebugFlag",
                            "has R, but mcx-cl has no mode that fills the volume with random numbers");
     }
+    if (session["DoSaveRef"] == 2) {
+        throw InvalidValue("Session.DoSaveRef",
+                           "is 2, but mcx-cl does not support MCX's experimental per-voxel path records");
+    }
+    const auto type = read_output_type(reader);
     reader.job.show_progress = (debug & debug_progress) != 0;
     const bool trajectories_only = (debug & debug_trajectories_only) != 0;
     auto& recording = reader.job.scene.recording;
     recording = {.volume = session["DoSaveVolume"] != 0 && !trajectories_only,
-                 .quantity = read_quantity(reader),
+                 .quantity = type.quantity,
                  .normalization = static_cast<Normalization>(session["DoNormalize"].get<int>()),
                  .reflectance = session["DoSaveRef"] != 0,
                  .detections = session["DoPartialPath"] != 0 && !trajectories_only,
-                 .fields = read_record_fields(session)};
+                 .fields = read_record_fields(session, is_given(reader["Domain.MieScatter"])),
+                 .adjoint = type.adjoint};
     if (session.contains("Power")) {
         recording.power = session["Power"].get<double>();
     }

@@ -1,54 +1,16 @@
 #include "setting.hpp"
 
-#include <span>
-
 #include "compression.hpp"
 #include "media_format.hpp"
-#include "output_settings.hpp"
+#include "setting_forms.hpp"
 
 namespace mcxcl {
 
+using namespace setting_forms;
+
 namespace {
 
-constexpr Interval any_count{0, allowed::photons.most};
 constexpr Interval any_coefficient{0, allowed::optical_depth.most / allowed::voxel_size.least};
-
-Setting level_setting(std::string_view key, std::string_view flags, std::string_view fallback, std::string_view help,
-                      double highest = 1) {
-    return {key, ValueType::level, help, flags, fallback, false, Interval{0, highest}};
-}
-
-Setting choice_setting(Setting setting, std::vector<Choice> choices) {
-    setting.choices = std::move(choices);
-    return setting;
-}
-
-Setting group(std::string_view key, ValueType type, std::string_view help, std::vector<Setting> members) {
-    return {.key = key, .type = type, .help = help, .members = std::move(members)};
-}
-
-Setting needed(Setting setting) {
-    setting.required = true;
-    return setting;
-}
-
-Setting keyed(std::string_view keyword, Setting setting) {
-    setting.keyword = keyword;
-    return setting;
-}
-
-Setting or_array(Setting setting) {
-    setting.may_be_array = true;
-    return setting;
-}
-
-std::vector<Choice> numbered(std::span<const std::string_view> names) {
-    std::vector<Choice> choices;
-    for (const auto name : names) {
-        choices.push_back({name, static_cast<int>(choices.size())});
-    }
-    return choices;
-}
 
 std::vector<Choice> media_format_choices() {
     std::vector<Choice> choices;
@@ -56,73 +18,6 @@ std::vector<Choice> media_format_choices() {
         choices.push_back({format.name, format.code});
     }
     return choices;
-}
-
-std::vector<Setting> session_members() {
-    using enum ValueType;
-    return {
-        keyed("session", {"ID", text, "Stem of the output files' names", "s,session"}),
-        keyed("nphoton", {"Photons", integer, "Number of photons", "n,photon", "1e6", false, allowed::photons}),
-        keyed("seed", {"RNGSeed", integer, "Random seed; 0 or less takes one from the clock", "E,seed", "1648335518",
-                       false, Interval{-9e18, UINT32_MAX}}),
-        keyed("isreflect",
-              level_setting("DoMismatch", "b,reflect", "1", "Reflect and refract wherever the index changes")),
-        keyed("issave2pt", level_setting("DoSaveVolume", "S,save2pt", "1", "Record and write the volume output")),
-        keyed("isnormalized", level_setting("DoNormalize", "U,normalize", "1",
-                                            "Normalise the volume: 0 no, 1 yes, 2 all but reflectance", 2)),
-        keyed("issavedet", level_setting("DoPartialPath", "d,savedet", "1",
-                                         "Record detected photons; 3 also stops once -H are found", 3)),
-        keyed("issaveref",
-              level_setting("DoSaveRef", "X,saveref", "0", "Store escaping weight, negated, in label-0 voxels", 2)),
-        keyed("issaveexit", level_setting("DoSaveExit", "x,saveexit", "0", "Record exit positions and directions")),
-        keyed("issaveseed", level_setting("DoSaveSeed", "q,saveseed", "0", "Record each detected photon's seed")),
-        keyed("autopilot",
-              level_setting("DoAutoThread", "A,autopilot", "1", "No effect: threads are chosen unless -t is given")),
-        keyed("ismomentum", level_setting("DoDCS", "m,momentum", "0", "Record momentum transfer")),
-        keyed("isspecular", level_setting("DoSpecular", "V,specular", "0",
-                                          "Reflect and refract where light first enters from outside")),
-        {"RootPath", text, "Folder for the output files", "root"},
-        keyed("debuglevel", choice_setting({"DebugFlag", letters, "M trajectories, T trajectories only, P progress bar",
-                                            "D,debug", "0", false, Interval{0, 15}},
-                                           {{"r", 1}, {"m", 2}, {"p", 4}, {"t", 8}})),
-        keyed("savedetflag",
-              choice_setting({"SaveDataMask", letters,
-                              "Fields of a detected photon: D detector, S scatter counts, P partial paths, M momentum "
-                              "transfer, X exit position, V exit direction, W launch weight",
-                              "w,savedetflag", "DP", false, Interval{0, 255}},
-                             {{"d", 1}, {"s", 2}, {"p", 4}, {"m", 8}, {"x", 16}, {"v", 32}, {"w", 64}, {"i", 128}})),
-        choice_setting({"OutputFormat", choice, "File format", "F,outputformat", "jnii"},
-                       numbered(output_format_names)),
-        keyed("outputtype",
-              {"OutputType", text, "By first letter: x fluence rate, f fluence, e deposited energy, l path length",
-               "O,outputtype", "x"}),
-        keyed("power",
-              {"Power", real, "Power of all sources together, in W; the volume is then in W/cm^2, or W/cm^3 for type e",
-               "power", "", false, allowed::power}),
-        keyed("timebins", {"TimeBins", integer,
-                           "Bins of a detector's time-of-flight curve; without it the gates, or 100 for one gate",
-                           "time-bins", "", false, allowed::time_bins}),
-        keyed("bc",
-              {"BCFlags", text,
-               "Faces -x -y -z +x +y +z: _ as -b says, r Fresnel, a absorbing, m mirror, c cyclic; then six of 0 or 1, "
-               "where 1 makes the face a detector",
-               "B,bc", "______"}),
-        keyed("maxdetphoton", {"MaxDetPhoton", integer, "Detections after which -d 3 stops", "H,maxdetphoton", "1e6",
-                               false, any_count}),
-        keyed("minenergy", {"MinEnergy", real, "Weight below which a photon plays roulette", "e,minenergy", "0", false,
-                            Interval{0, allowed::weight.most}}),
-        keyed("respin",
-              {"Repeat", integer, "If positive, multiplies the photons", "r,repeat", "1", false, Interval{-1e9, 1e9}}),
-        keyed("voidtime",
-              level_setting("VoidTime", "voidtime", "1", "Count the time of flight before light enters tissue")),
-        keyed("gscatter",
-              {"GScatter", integer, "Scatterings after which a photon scatters isotropically with mus (1 - g)",
-               "gscatter", "1e9", false, Interval{0, UINT32_MAX}}),
-        keyed("maxjumpdebug", {"MaxJumpDebug", integer, "Most trajectory points to keep", "maxjumpdebug", "1e7", false,
-                               allowed::photons}),
-        choice_setting({"ZipType", choice, "Compression of JData arrays", "Z,zip", "zlib"},
-                       numbered(compression_names)),
-    };
 }
 
 std::vector<Setting> forward_members() {
@@ -169,7 +64,20 @@ std::vector<Setting> domain_members() {
          Interval{-1e30, 1e30},
          {4, 4}},
         {"AffineSpace", integer, "NIfTI's code of the space that Affine leads to", "", "", false, Interval{1, 5}},
-        keyed("polprop", {"MieScatter", anything, "Polarised light is not supported yet"}),
+        keyed("splitvoxels",
+              level_setting("SplitVoxels", "split-voxels", "",
+                            "Follow the surfaces of spheres and cylinders with a plane in each voxel that they cut")),
+        keyed("brownian", {"Brownian", numbers,
+                           "Coefficients of Brownian motion for the detectors' g1, in mm^2/s: one for all media, or "
+                           "one for each from medium 1 on",
+                           "brownian", "", false, allowed::brownian}),
+        keyed("polprop", group("MieScatter", media, "For polarised light: the spheres in each medium from 1 on",
+                               {{"mua", real, "Absorption coefficient, in 1/mm", "", "", true, any_coefficient},
+                                {"radius", real, "Of a sphere, in um", "", "", true, Interval{0, 1e12}},
+                                {"rho", real, "Spheres per um^3; counts only if the medium's mus is 0", "", "", true,
+                                 Interval{0, 1e12}},
+                                {"nsph", real, "Refractive index of the spheres", "", "", true, allowed::index},
+                                {"nmed", real, "Refractive index around them", "", "", true, allowed::index}})),
         {"CacheBoxP0", anything, "No effect"},
         {"CacheBoxP1", anything, "No effect"},
     };
@@ -193,7 +101,9 @@ std::vector<Setting> source_members() {
         keyed("srcparam2", {"Param2", rows, "Further parameters of the type", "", "0", false, {}, {1, 4}}),
         keyed("srcnum", {"SrcNum", integer, "Patterns that share each photon", "", "", false, Interval{0, 65535}}),
         {"Weight", real, "Weight of the first source"},
-        keyed("srcid", {"ID", integer, "With several sources: 0 sums them, -1 keeps them apart, k uses only the k-th",
+        keyed("srcid", {"ID", integer,
+                        "With several sources: 0 sums them, -1 keeps them apart, k uses only the k-th; -2 is -1 with "
+                        "the detectors as further sources",
                         "srcid", "0", false, Interval{-2, allowed::optode_count.most}}),
         keyed(
             "srcpattern",
@@ -205,9 +115,17 @@ std::vector<Setting> source_members() {
         keyed("angleinvcdf", {"AngleInverseCDF", numbers, "Quantiles of the launch angle, in units of pi", "", "",
                               false, Interval{0, 1}}),
         keyed("omega",
-              {"Frequency", real, "Modulation in Hz; only 0 is supported yet", "", "", false, Interval{0, 1e30}}),
-        keyed("lambda", {"WaveLength", anything, "Only for polarised light"}),
-        keyed("srciquv", {"IQUV", anything, "Only for polarised light"}),
+              {"Frequency", real, "Of the source's modulation, in Hz", "frequency", "", false, allowed::frequency}),
+        keyed("lambda", {"WaveLength", real, "In a vacuum, in nm; for polarised light and g1", "wavelength", "", false,
+                         Interval{0, allowed::wavelength.most}}),
+        keyed("srciquv", {"IQUV",
+                          numbers,
+                          "Stokes vector of polarised light; without it 1, 0, 0, 0",
+                          "",
+                          "",
+                          false,
+                          Interval{-1e20, 1e20},
+                          {4, 4}}),
     };
 }
 
@@ -220,8 +138,22 @@ std::vector<Setting> optode_members() {
                     {{"Pos", numbers, "Centre, in voxels", "", "", true, allowed::coordinate, {3, 3}},
                      {"R", real, "Radius, in voxels; a negative one hides what it covers from later detectors", "", "",
                       true, allowed::coordinate},
-                     {"Dir", anything, "Only for adjoint output"}})),
+                     {"Dir",
+                      numbers,
+                      "Direction into the tissue, then optionally the focal length, for when it serves as a source",
+                      "",
+                      "",
+                      false,
+                      {},
+                      {3, 4}}})),
     };
+}
+
+Setting drawing_settings() {
+    auto drawing = shape_settings();
+    drawing.key = "Drawing";
+    drawing.help = "Shape commands that are drawn on top of the volume, as those of -P are";
+    return drawing;
 }
 
 /// Every setting in which `names` is not empty, by the last of them.
@@ -247,6 +179,7 @@ const Setting& scene_settings() {
                   needed(group("Domain", section, "The volume and its media", domain_members())),
                   needed(group("Optode", section, "Sources and detectors", optode_members())),
                   or_array(shape_settings()),
+                  drawing_settings(),
                   {"$schema", anything, "Where an editor finds the schema"},
                   {"_DataInfo_", anything, "No effect"},
                   {"Help", anything, "No effect"},

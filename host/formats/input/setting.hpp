@@ -24,7 +24,7 @@ enum class ValueType : std::uint8_t {
     text,
     choice,    ///< a name or code of `choices`
     letters,   ///< a bit mask: a number, or the letters of `choices`
-    numbers,   ///< a list of numbers
+    numbers,   ///< a list of numbers; a flag separates them by commas
     rows,      ///< a list of numbers, or a list of those
     anything,  ///< checked by whoever reads it, if anyone does
 };
@@ -45,8 +45,9 @@ struct Setting {
     Interval length{0, 1e9};        ///< of a list of numbers
     std::vector<Choice> choices;
     std::vector<Setting> members;
-    bool may_be_array = false;  ///< a JData array may stand in its place
-    std::string_view keyword;   ///< its key in Python, as pmcxcl spells it
+    bool may_be_array = false;        ///< a JData array may stand in its place
+    bool may_be_photon_file = false;  ///< so may the name of one
+    std::string_view keyword;         ///< its key in Python, as pmcxcl spells it
 };
 
 /// The root of a scene file. Members are in the order of a dump.

@@ -2,10 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "input_text.hpp"
+#include "photon_reader.hpp"
 
 namespace mcxcl {
 
@@ -77,7 +80,21 @@ void make_list(Json& value) {
     }
 }
 
+Json split_words(std::string text) {
+    std::ranges::replace_if(
+        text, [](char letter) { return std::string_view(",;[]").find(letter) != std::string_view::npos; }, ' ');
+    std::istringstream stream(text);
+    auto words = Json::array();
+    for (std::string word; stream >> word;) {
+        words.push_back(word);
+    }
+    return words;
+}
+
 void normalise_numbers(Json& value, const Setting& setting, const std::string& path) {
+    if (value.is_string() && !setting.flags.empty()) {
+        value = split_words(value.get<std::string>());
+    }
     make_list(value);
     if (!setting.length.contains(static_cast<double>(value.size()))) {
         const auto& length = setting.length;
@@ -125,7 +142,9 @@ void normalise_members(Json& value, const Setting& setting, const std::string& p
 
 void name_members(Json& row, const Setting& setting, const std::string& path) {
     if (!row.is_array() || row.size() != setting.members.size()) {
-        refuse_value(row, path, "[mua, mus, g, n] or an object with those keys");
+        std::vector<std::string_view> keys(setting.members.size());
+        std::ranges::transform(setting.members, keys.begin(), &Setting::key);
+        refuse_value(row, path, fmt::format("[{}] or an object with those keys", fmt::join(keys, ", ")));
     }
     auto named = Json::object();
     for (std::size_t index = 0; index < row.size(); ++index) {
@@ -162,6 +181,12 @@ double number_at(const Json& value, const std::string& path) {
 void normalise_values(Json& value, const Setting& setting, const std::string& path) {
     if (setting.may_be_array && is_jdata_array(value)) {
         normalise_members(value, array_settings(), path);
+        return;
+    }
+    if (setting.may_be_photon_file && value.is_string() && !as_number(value)) {
+        if (!names_photon_file(value.get<std::string>())) {
+            refuse_value(value, path, "a number, or the name of a .mch, .jdat, .jdt or .jdb file");
+        }
         return;
     }
     switch (setting.type) {

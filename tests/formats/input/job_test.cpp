@@ -52,11 +52,6 @@ TEST_CASE("bad values are refused by name") {
         {R"({"Shapes": [{"Name": "a", "Origin": [0, 0, 0]}]})", "a single command"},
         {R"({"Shapes": [{"Sphere": {"O": [1, 1, 1], "R": 1}}]})", "Dim is missing"},
         {R"({"Shapes": [{}, {"Cylinder": {"C0": [1, 1, 1], "C1": [1, 1, 1], "R": 1}}]})", "Shapes[1].Cylinder"},
-        {R"({"Session": {"RNGSeed": "run_detp.jdat"}})", "does not support replay"},
-        {R"({"Session": {"OutputType": "a"}})", "does not support adjoint"},
-        {R"({"Domain": {"MediaFormat": 97}})", "does not support split voxels"},
-        {R"({"Domain": {"MieScatter": [[0, 1, 1, 1.5, 1.3]]}})", "does not support polarised"},
-        {R"({"Optode": {"Source": {"Frequency": 1e8}}})", "does not support the frequency domain"},
     }));
     CHECK_THROWS_WITH(load_sample(overlay), mentions(message));
 }
