@@ -35,7 +35,7 @@ void report_records(Console& console, const Scene& scene, const Result& result) 
             console.warn("the trajectories fill --maxjumpdebug, so those of later photons are left out");
         }
     }
-    if (scene.detects()) {
+    if (scene.detects() || scene.replay) {
         console.say("detected {0} photons, total: {0}", result.detectors.photons());
     }
     if (scene.recording.volume && scene.recording.normalization != Normalization::none) {
