@@ -48,6 +48,16 @@ INLINE Vector choose_vector(Mask mask, Vector chosen, Vector otherwise) {
     return vector;
 }
 
+INLINE Real dot_of(Vector a, Vector b) {
+    return fma(a.x, b.x, fma(a.y, b.y, a.z * b.z));
+}
+
+// s a + t b
+INLINE Vector combine(Real s, Vector a, Real t, Vector b) {
+    const Vector vector = {fma(s, a.x, t * b.x), fma(s, a.y, t * b.y), fma(s, a.z, t * b.z)};
+    return vector;
+}
+
 INLINE Mask first_lane_only(void) {
     Int flags = 0;
     LANE(int, flags, 0) = 1;

@@ -36,11 +36,16 @@ INLINE Ray draw_ray(const World* world, uint emitter_index, Random* random) {
     __global const EmitterData* data = world->emitters + emitter_index;
     const Emitter emitter = load_emitter(data);
     Ray ray = {emitter.position, emitter.direction, data->weight, false, emitter.position, false, 0};
-    emit(&ray, &emitter, random);
+    const bool is_detector = DETECTOR_EMITTERS && emitter_index >= world->job.first_detector_emitter;
+    if (is_detector) {
+        spread_over_ring(&ray, &emitter, random);
+    } else {
+        emit(&ray, &emitter, random);
+    }
     if (!SHARED_PATTERNS && ray.patterned) {
         ray.weight *= world->patterns[ray.pattern_cell];
     }
-    if (ANGLE_TABLE) {
+    if (ANGLE_TABLE && !is_detector) {
         ray.direction =
             tabulated_direction(&ray, &emitter, world->launch_angles, world->job.launch_angle_count, random);
     } else if (ray.focusable) {

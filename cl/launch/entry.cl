@@ -69,6 +69,7 @@ INLINE void start_seeking(const World* world, Photon* photon, __global Slot* slo
 #endif
     take_optics(photon, clear);
     open_leg(photon, SEEKING_LEG, NOT_TALLIED);
+    forget_plane(photon);
     photon->state = ENTERING;
     move_to(world, photon, slot, convert_int3(corner));
 }
@@ -115,10 +116,19 @@ INLINE void report_search(const World* world, const Photon* photon, bool found) 
 
 INLINE void enter_tissue(const World* world, Desk* desk, Photon* photon, __global Slot* slot, uint label,
                          Optics optics) {
-    desk->ledger.launched += ledger_units(photon->weight);
     const Sum delay = time_of(&photon->journey) + clock_units(leg_travelled(photon));
-    start_clock(world, &photon->journey, world->job.time_before_entry ? delay : 0);
+    set_time(&photon->journey, world->job.time_before_entry ? delay : 0);
+    photon->journey.gate = gate_at(world, time_of(&photon->journey));
     start_row(world, photon, slot);
+    if (!begin_replay(world, photon, slot)) {
+        photon->state = EMPTY;
+        return;
+    }
+    desk->ledger.launched += ledger_units(photon->weight);
+    if (DETECTOR_EMITTERS) {
+        add_energy(world, world->job.medium_count + photon->journey.emitter, ledger_units(photon->weight));
+    }
+    polarize(world, photon);
 #if TALLY_LENGTH
     photon->entry_weight = photon->weight;
 #endif
@@ -132,7 +142,7 @@ INLINE void enter_tissue(const World* world, Desk* desk, Photon* photon, __globa
 
 // For a photon that is ENTERING.
 INLINE void seek_tissue(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {
-    const uint label = label_on_entry(world, photon);
+    const uint label = label_ahead(world, photon);
     if (label == 0) {
         photon->state = MOVING;
         return;
@@ -143,11 +153,10 @@ INLINE void seek_tissue(const World* world, Desk* desk, Photon* photon, __global
         return;
     }
     const Optics optics = optics_at(world, label, photon->voxel);
-    if (world->job.specular && photon->step != 0 && optics.n != photon->n) {
-        const int axis = axis_of_step(world, photon->step);
-        const Interface interface = fresnel(from_triple(photon->direction), axis, photon->n, optics.n);
+    if (world->job.specular && (photon->step != 0 || is_on_plane(photon)) && optics.n != photon->n) {
+        const Interface interface = interface_ahead(world, photon, optics.n);
         photon->weight *= 1.0f - interface.reflectance;
-        refract(photon, interface.refracted);
+        redirect(photon, interface.refracted);
     }
     if (fabs(photon->weight) > world->job.roulette_weight) {
         enter_tissue(world, desk, photon, slot, label, optics);

@@ -1,4 +1,4 @@
-// Unpolarised light at a voxel face, whose normal lies along an axis.
+// Unpolarised light at a surface between two refractive indices.
 
 INLINE float component(float3 vector, int axis) {
     return axis == 0 ? vector.x : axis == 1 ? vector.y : vector.z;
@@ -13,6 +13,7 @@ typedef struct {
     float3 refracted;
 } Interface;
 
+// At a voxel face, whose normal lies along an axis.
 INLINE Interface fresnel(float3 direction, int axis, float from_index, float to_index) {
     const float normal = component(direction, axis);
     const float ratio = from_index / to_index;
@@ -26,5 +27,13 @@ INLINE Interface fresnel(float3 direction, int axis, float from_index, float to_
         result.reflectance = 0.5f * fma(across, across, within * within);
         result.refracted = with_component(direction * ratio, axis, copysign(transmitted, normal));
     }
+    return result;
+}
+
+// At any plane, whose unit normal points the way that the light goes.
+INLINE Interface oblique_fresnel(float3 direction, float3 normal, float from_index, float to_index) {
+    const float incident = dot(direction, normal);
+    Interface result = fresnel((float3)(1.0f, 0.0f, incident), 2, from_index, to_index);
+    result.refracted = result.refracted.x * (direction - incident * normal) + result.refracted.z * normal;
     return result;
 }

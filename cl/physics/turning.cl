@@ -1,5 +1,10 @@
 // Turning a unit vector by a polar angle.
 
+typedef struct {
+    Vector direction;
+    Real cosine;  // of the deflection
+} Turn;
+
 INLINE Real sine_from_cosine(Real cosine) {
     return square_root(greater(fma(-cosine, cosine, 1.0f), 0.0f));
 }
@@ -9,7 +14,7 @@ INLINE Real sine_from_cosine(Real cosine) {
 
 // One Newton step, enough to keep rounding from adding up over many turns.
 INLINE Vector renormalize(Vector v) {
-    const Real scale = fma(fma(v.x, v.x, fma(v.y, v.y, v.z * v.z)), -0.5f, 1.5f);
+    const Real scale = fma(dot_of(v, v), -0.5f, 1.5f);
     const Vector unit = {fma(v.x, scale, NEVER_ZERO), fma(v.y, scale, NEVER_ZERO), fma(v.z, scale, NEVER_ZERO)};
     return unit;
 }

@@ -40,9 +40,9 @@ INLINE Real exponential(Uint bits, Real fraction) {
     return negative_logarithm((to_real(bits) + fraction) * 0x1.ffffep-33f);
 }
 
-INLINE Real next_depth(Generator* generator) {
-    const Uint bits = next_bits(generator);
-    return exponential(bits, unit_uniform(generator->value));
+// The exponential variate of the bits that a generator has just given.
+INLINE Real depth_from(Uint bits, Uint generator_value) {
+    return exponential(bits, unit_uniform(generator_value));
 }
 
 INLINE uint draw_bits(Random* random) {
@@ -65,5 +65,5 @@ INLINE uint draw_index(Random* random, uint count) {
 
 INLINE float draw_exponential(Random* random) {
     const uint bits = draw_bits(random);
-    return FIRST(exponential((Uint)(bits), unit_uniform((Uint)(random->value))));
+    return FIRST(depth_from((Uint)(bits), (Uint)(random->value)));
 }

@@ -24,7 +24,7 @@ INLINE bool any_word_set(__global const uint* words, __global const uchar* marks
 // Runs before the harvest, and moves the copies of each hot value into its coarse and carry words.
 __kernel void fold_hot_copies(__global uint* words, __global uchar* marks, __global ulong* hot_sums,
                               TallyLayout layout) {
-    const uint hot_values = layout.hot_cells * layout.patterns;
+    const uint hot_values = layout.hot_cells * layout.cell_values;
     for (uint index = get_global_id(0); index < hot_values; index += get_global_size(0)) {
         ulong sum = 0;
         for (uint copy = 0; copy < layout.hot_copies; ++copy) {
@@ -32,8 +32,8 @@ __kernel void fold_hot_copies(__global uint* words, __global uchar* marks, __glo
             sum += upsample(take_word(halves + 1), take_word(halves));
         }
         if (sum != 0) {
-            const uint coarse = layout.hot_first * layout.patterns + index;
-            const uint carry = coarse + 2 * layout.cells * layout.patterns;
+            const uint coarse = layout.hot_first * layout.cell_values + index;
+            const uint carry = coarse + 2 * layout.cells * layout.cell_values;
             sum += upsample(words[carry], words[coarse]);
             words[coarse] = (uint)sum;
             words[carry] = (uint)(sum >> 32);
@@ -50,9 +50,9 @@ __kernel void harvest(__global uint* words, __global const uchar* marks, TallyLa
     if (run >= end_run) {
         return;
     }
-    const HarvestRun part = harvest_run(window, layout.patterns, run);
-    const size_t tier = layout.cells * layout.patterns;
-    const size_t first = row_cell(window, part) * layout.patterns + part.first;
+    const HarvestRun part = harvest_run(window, layout.cell_values, run);
+    const size_t tier = layout.cells * layout.cell_values;
+    const size_t first = row_cell(window, part) * layout.cell_values + part.first;
     const bool coarse = any_word_set(words, marks, first, part.count);
     const bool fine = any_word_set(words, marks, first + tier, part.count);
     const bool carry = any_word_set(words, marks, first + 2 * tier, part.count);

@@ -13,6 +13,9 @@
 // The largest deposit that the fine word takes, and the least that the coarse word does: 512 of its quanta.
 #define FINE_LIMIT POWER_OF_TWO(FINE_EXPONENT + 32)
 
+#define PARTS (COMPLEX ? 2 : 1)
+#define CELL_VALUES(layout) (SHARED_PATTERNS ? (layout).cell_values : PARTS)
+
 typedef struct {
     __global uint* words;
     __global uchar* marks;     // one for each MARKED_WORDS words; set unless all of them are zero
@@ -22,7 +25,7 @@ typedef struct {
 
 INLINE Tally open_tally(__global uint* words, __global uchar* marks, __global ulong* hot_sums, TallyLayout layout) {
     const uint copy = (uint)get_group_id(0) % max(layout.hot_copies, 1U);
-    const Tally tally = {words, marks, hot_sums + copy * layout.hot_cells * layout.patterns, layout};
+    const Tally tally = {words, marks, hot_sums + copy * layout.hot_cells * CELL_VALUES(layout), layout};
     return tally;
 }
 
@@ -59,7 +62,7 @@ INLINE void add_to_hot_sum(const Tally* tally, uint value, long amount) {
 }
 
 INLINE void add_to_words(const Tally* tally, uint value, uint quanta, bool fine, bool negative) {
-    const uint tier = tally->layout.cells * (SHARED_PATTERNS ? tally->layout.patterns : 1);
+    const uint tier = tally->layout.cells * CELL_VALUES(tally->layout);
     const uint fine_wrap = 1U << (FINE_EXPONENT + 32 - COARSE_EXPONENT);
     if (add_to_word(tally, fine ? value + tier : value, quanta, negative) &&
         (!fine || add_to_word(tally, value, fine_wrap, negative))) {
@@ -68,17 +71,16 @@ INLINE void add_to_words(const Tally* tally, uint value, uint quanta, bool fine,
 }
 
 // Adds an amount below 64 in size. Rounding by a dither, uniform on [0, 1), leaves no bias however small it is.
-INLINE void add_to_tally(const Tally* tally, Uint cell, uint pattern, Real amount, Real dither, bool may_be_negative,
+INLINE void add_to_tally(const Tally* tally, Uint cell, uint index, Real amount, Real dither, bool may_be_negative,
                          Mask mask) {
     const TallyLayout layout = tally->layout;
     Mask fine = fabs(amount) < FINE_LIMIT;
     const Real scale = fine ? POWER_OF_TWO(-FINE_EXPONENT) : POWER_OF_TWO(-COARSE_EXPONENT);
     Uint quanta = to_uint(fma(fabs(amount), scale, dither));
-    const uint patterns = SHARED_PATTERNS ? layout.patterns : 1;
-    Uint value = cell * patterns + pattern;
-    Uint hot_value = value - layout.hot_first * patterns;
+    Uint value = cell * CELL_VALUES(layout) + index;
+    Uint hot_value = value - layout.hot_first * CELL_VALUES(layout);
     const Mask adds = mask && quanta != 0;
-    const Mask hot = !fine && hot_value < layout.hot_cells * patterns;
+    const Mask hot = !fine && hot_value < layout.hot_cells * CELL_VALUES(layout);
     FOR_EACH_LANE (lane, adds && hot) {
         const long size = LANE(uint, quanta, lane);
         add_to_hot_sum(tally, LANE(uint, hot_value, lane),

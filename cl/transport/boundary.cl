@@ -1,22 +1,15 @@
-// What happens at a face between different media, or at a face of the grid.
-
-// The next face along the axis is one whole voxel away, as it was before.
-INLINE void turn_back(Photon* photon, int axis) {
-    const float3 direction = from_triple(photon->direction);
-    photon->direction = to_triple(with_component(direction, axis, -component(direction, axis)));
-    photon->voxel -= photon->step;
-}
+// What happens at a surface between different media, or at a face of the grid.
 
 // Whether the photon is reflected. If not, it is refracted.
-INLINE bool reflects(Photon* photon, int axis, float next_index) {
+INLINE bool reflects(const World* world, Photon* photon, float next_index) {
     if (next_index == photon->n) {
         return false;
     }
-    const Interface interface = fresnel(from_triple(photon->direction), axis, photon->n, next_index);
+    const Interface interface = interface_ahead(world, photon, next_index);
     if (draw_uniform(&photon->random) < interface.reflectance) {
         return true;
     }
-    refract(photon, interface.refracted);
+    redirect(photon, interface.refracted);
     return false;
 }
 
@@ -31,17 +24,16 @@ INLINE void escape(const World* world, Desk* desk, Photon* photon, __global Slot
                    bool face_detects) {
     desk->ledger.escaped += ledger_units(photon->weight);
     if (REFLECTANCE && within_grid && photon->first_cell != NOT_TALLIED) {
-        deposit(world, (Uint)(photon->first_cell + photon->voxel), (Uint)(PATTERN_CELL(photon)),
+        deposit(world, (Uint)(photon->first_cell + photon->voxel), (Uint)(PATTERN_CELL(photon)), 0,
                 (Real)(-photon->weight), dither_of((Uint)(photon->random.value)), true, first_lane_only());
     }
     photon->state = detect(world, photon, slot, face_detects) ? DETECTED : ENDED;
 }
 
-// For a photon that has CROSSED a face or WRAPPED around, and whose leg has ended.
-INLINE void meet_face(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {
-    const int axis = axis_of_step(world, photon->step);
+// For a photon that has CROSSED a surface or WRAPPED around, and whose leg has ended.
+INLINE void meet_surface(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {
     const int face = crossed_face(world, photon);
-    const uint label = label_on_entry(world, photon);
+    const uint label = label_ahead(world, photon);
     const bool within_grid = label != BORDER_LABEL;
     const uint inner = world->job.reflect && photon->state != WRAPPED ? BOUNDARY_FRESNEL : BOUNDARY_ABSORBING;
     const uint boundary = within_grid ? inner : world->job.boundaries >> (2 * face) & 3;
@@ -50,8 +42,8 @@ INLINE void meet_face(const World* world, Desk* desk, Photon* photon, __global S
 
     if (boundary == BOUNDARY_CYCLIC) {
         wrap_around(world, photon, slot);
-    } else if (boundary == BOUNDARY_MIRROR || (boundary == BOUNDARY_FRESNEL && reflects(photon, axis, next.n))) {
-        turn_back(photon, axis);
+    } else if (boundary == BOUNDARY_MIRROR || (boundary == BOUNDARY_FRESNEL && reflects(world, photon, next.n))) {
+        reflect(world, photon);
         photon->state = SETTLED;
     } else if (next_label == 0) {
         escape(world, desk, photon, slot, within_grid, !within_grid && (world->job.detecting_faces >> face & 1));

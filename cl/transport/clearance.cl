@@ -6,10 +6,12 @@
 
 #if CLEARANCES
 #define BORDER_LABEL 15U
+#define WITHOUT_CLEARANCE(label) ((label) | MOST_CLEARANCE << 4)
 #else
 #define BORDER_LABEL ((uint)(Label)-1)
+#define WITHOUT_CLEARANCE(label) (label)
 #endif
-#define MIXED_LABEL (BORDER_LABEL - 1)
+#define MIXED_LABEL (BORDER_LABEL - 1)  // a mixed or split voxel
 
 // The bits count down from here, so that a bare label starts out with the most.
 #define MOST_CLEARANCE 15U

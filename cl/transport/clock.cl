@@ -27,12 +27,11 @@ INLINE float length_to_gate_end(const World* world, const Photon* photon) {
     return fmax(time_left, 0.0f) * FIRST(reciprocal((Real)(photon->n)));
 }
 
-// Sets the clock of a photon that enters the tissue at this time.
-INLINE void start_clock(const World* world, Journey* journey, Sum time) {
-    set_time(journey, time);
-    journey->gate = world->job.first_gate;
-    if (time >= world->job.first_gate_end) {
-        const ulong gates_passed = (ulong)(time - world->job.first_gate_end) / world->job.gate_width + 1;
-        journey->gate += (int)min(gates_passed, (ulong)world->job.grid.gate + 1);
+// -1 before the gates, and at least their number after them.
+INLINE int gate_at(const World* world, Sum time) {
+    if (time < world->job.first_gate_end) {
+        return world->job.first_gate;
     }
+    const ulong gates_passed = (ulong)(time - world->job.first_gate_end) / world->job.gate_width + 1;
+    return world->job.first_gate + (int)min(gates_passed, (ulong)world->job.grid.gate + 1);
 }

@@ -11,16 +11,15 @@ INLINE void follow_varying_scattering(const World* world, Packet* packet, Mask m
 #else
     const Real mus = gather_real(world->mus, packet->voxel, mask, 1.0f);
 #endif
-    Generator generator = packet->generator;
-    const Real depth = next_depth(&generator);
-    packet->generator.value = mask ? generator.value : packet->generator.value;
-    packet->generator.carry = mask ? generator.carry : packet->generator.carry;
+    const Uint bits = draw_bits_in(packet, mask);
+    const Real depth = depth_from(bits, packet->generator.value);
     packet->free_path = mask ? FREE_PATH(packet, mus) : packet->free_path;
     packet->flight_end = mask ? flight_end_from(packet->visit_start, depth, packet->free_path) : packet->flight_end;
 }
 
 // Lets the photons that have just crossed a face move on, unless their new voxel calls for a rare event.
 INLINE void look_into_voxel(const World* world, Packet* packet, Uint entry, Mask crossed) {
+    entry = enter_split_voxel(world, packet, entry, crossed);
     Mask plain = crossed && LABEL_OF(entry) == packet->label;
     const Mask in_tissue = packet->label != 0;
     if (ROULETTE) {

@@ -7,6 +7,7 @@ INLINE bool at_window_edge(const World* world, const Photon* photon) {
 }
 
 INLINE void leave_common_path(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {
+    notice_plane(photon);
     const bool crossed = photon->state == CROSSED;
     if (crossed && at_window_edge(world, photon)) {
         send_away(photon, slot, voxel_coordinates(world, photon->voxel));
@@ -20,7 +21,7 @@ INLINE void leave_common_path(const World* world, Desk* desk, Photon* photon, __
         if (photon->state == OVERDUE) {
             go_past_leg(world, desk, photon, gate_ends);
         } else {
-            meet_face(world, desk, photon, slot);
+            meet_surface(world, desk, photon, slot);
         }
     }
 }
@@ -53,11 +54,7 @@ INLINE void take_next_photon(const World* world, Desk* desk, Photon* photon, __g
         desk->end_photon = min(ticket + job->tickets_per_claim, job->tickets);
     }
     photon->journey.number = desk->next_photon++;
-    photon->journey.failed_launches = 0;
-    photon->random = photon_random(job->seed, job->first_photon + photon->journey.number);
-    // Drawn once, so that a source which often misses does not hand its photons to the others.
-    photon->journey.emitter = draw_index(&photon->random, job->emitter_count);
-    photon->state = UNBORN;
+    start_photon(world, photon, replay_random(world, photon));
 }
 
 INLINE void attend(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {
@@ -67,6 +64,7 @@ INLINE void attend(const World* world, Desk* desk, Photon* photon, __global Slot
     if (photon->journey.away) {
         park(world, desk, photon, slot);
     }
+    end_replay(world, photon, slot);
     send_records(world, desk, photon, slot);
     if (photon->state == EMPTY) {
         take_next_photon(world, desk, photon, slot);

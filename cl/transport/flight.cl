@@ -19,14 +19,23 @@ INLINE Real nearest_face(const Packet* packet) {
     return lesser(lesser(packet->to_face.x, packet->to_face.y), packet->to_face.z);
 }
 
+// Where the common path hands the photon over, if nothing else comes first.
+INLINE Real next_stop(const Packet* packet) {
+#if SPLIT_VOXELS
+    return lesser(packet->leg_end, packet->to_plane);
+#else
+    return packet->leg_end;
+#endif
+}
+
 INLINE Mask scatters_next(const Packet* packet) {
-    return (packet->state == MOVING) & (packet->flight_end <= lesser(nearest_face(packet), packet->leg_end)) &
+    return (packet->state == MOVING) & (packet->flight_end <= lesser(nearest_face(packet), next_stop(packet))) &
            (packet->visit_start > -LONGEST_VISIT);
 }
 
 INLINE Mask crosses_next(const Packet* packet) {
     const Real face = nearest_face(packet);
-    return (packet->state == MOVING) & (face < packet->flight_end) & (face <= packet->leg_end);
+    return (packet->state == MOVING) & (face < packet->flight_end) & (face <= next_stop(packet));
 }
 
 #if SIMILARITY
@@ -51,11 +60,6 @@ INLINE void aim(Photon* photon, float3 direction, float3 gaps) {
     photon->direction = to_triple(copysign(size, direction));
     photon->face_apart = to_triple(apart);
     photon->to_face = to_triple(fma(gaps, apart, photon->visit_start));
-}
-
-// Refraction keeps the sign of each component, and with it the faces ahead.
-INLINE void refract(Photon* photon, float3 direction) {
-    aim(photon, direction, gaps_to_faces(photon, photon->visit_start));
 }
 
 INLINE void take_optics(Photon* photon, Optics optics) {

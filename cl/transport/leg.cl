@@ -47,7 +47,7 @@ INLINE bool survives_roulette(Desk* desk, Photon* photon) {
 
 INLINE void begin_leg(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {
     if (world->job.chunked &&
-        (stored_label(world, photon) == BORDER_LABEL || !window_has_gate(world, photon->journey.gate))) {
+        (stored_label(world, photon) == BORDER_LABEL || !window_has_gate(world, &photon->journey))) {
         send_away(photon, slot, voxel_coordinates(world, photon->voxel));
         return;
     }
@@ -63,9 +63,10 @@ INLINE void begin_leg(const World* world, Desk* desk, Photon* photon, __global S
     const float length =
         fmin(fmin(longest, MOST_FLIGHTS_PER_LEG * photon->free_path), length_to_gate_end(world, photon));
     open_leg(photon, length, first_cell_of(world, &photon->journey));
+    set_phase(world, photon);
     photon->state = MOVING;
 #if TRAJECTORIES
-    photon->traced = photon->journey.number < world->job.traced_photons;
+    photon->traced = is_traced(world, &photon->journey);
 #endif
 }
 
@@ -74,13 +75,13 @@ INLINE void book_absorption(const World* world, Desk* desk, Photon* photon) {
     desk->ledger.absorbed += absorbed;
     // Medium 1 has whatever the others lack of the total, so that a uniform scene pays nothing here.
     if (photon->label > 1) {
-        add_absorbed(world, photon->label, absorbed);
+        add_energy(world, photon->label, absorbed);
     }
 #if SHARED_PATTERNS
-    const uint patterns = world->job.tally.patterns;
+    const uint patterns = world->job.pattern_count;
     for (uint pattern = 0; pattern < patterns; ++pattern) {
         const float share = world->patterns[photon->pattern_cell * patterns + pattern];
-        add_absorbed(world, world->job.medium_count + pattern, ledger_units(photon->leg_absorbed * share));
+        add_energy(world, world->job.medium_count + pattern, ledger_units(photon->leg_absorbed * share));
     }
 #endif
     // What is less than the ledger's quantum goes with the next leg.
@@ -102,7 +103,8 @@ INLINE void end_leg(const World* world, Desk* desk, Photon* photon, __global Slo
     if (time > world->job.trapped_time) {
         atomic_max(&world->status->fault, (uint)FAULT_TRAPPED);
     }
-    desk->deposited = fma(fabs(photon->journey.leg_weight), travelled + 1.0f, desk->deposited);
+    const float events = REPLAY_EVENTS ? 2.0f * travelled / photon->free_path : 0.0f;
+    desk->deposited = fma(fabs(photon->journey.leg_weight), travelled + 1.0f + events, desk->deposited);
     book_absorption(world, desk, photon);
     add_leg_to_row(world, photon, slot, travelled);
 }

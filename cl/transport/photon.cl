@@ -24,47 +24,10 @@ enum {
 
 #define NOT_TALLIED 0xffffffffU
 
-#if TALLY_LENGTH
-#define LENGTH_FIELDS(FIELD) FIELD(float, entry_weight)
-#else
-#define LENGTH_FIELDS(FIELD)
-#endif
-
-#if COUNT_SCATTERS
-#define COUNT_FIELDS(FIELD) FIELD(uint, leg_scatters) FIELD(float, leg_momentum)
-#else
-#define COUNT_FIELDS(FIELD)
-#endif
-
-#if SIMILARITY
-#define SIMILARITY_FIELDS(FIELD) FIELD(uint, scatters_until_isotropic) FIELD(float, mus)
-#else
-#define SIMILARITY_FIELDS(FIELD)
-#endif
-
-#if TRAJECTORIES
-#define TRACE_FIELDS(FIELD) FIELD(int, traced)
-#else
-#define TRACE_FIELDS(FIELD)
-#endif
-
-#if CLEARANCES
-#define CLEARANCE_FIELDS(FIELD) FIELD(uint, clearance)
-#else
-#define CLEARANCE_FIELDS(FIELD)
-#endif
-
-#if VARYING_MUA
-#define VARYING_FIELDS(FIELD) FIELD(float, leg_depth)
-#else
-#define VARYING_FIELDS(FIELD)
-#endif
-
-#if SHARED_PATTERNS
-#define PATTERN_FIELDS(FIELD) FIELD(uint, pattern_cell)
-#else
-#define PATTERN_FIELDS(FIELD)
-#endif
+// ONLY(SWITCH, text) is the text if the switch is 1, and nothing if it is 0.
+#define ONLY(condition, text) JOIN(ONLY_IF_, condition)(text)
+#define ONLY_IF_0(text)
+#define ONLY_IF_1(text) text
 
 // What the common path works on, besides the vectors and the generator.
 // clang-format off
@@ -80,8 +43,19 @@ enum {
     FIELD(float, weight)      /* at the start of the visit */                                      \
     FIELD(float, leg_absorbed)                                                                     \
     FIELD(float, mua) FIELD(float, free_path) FIELD(float, g) FIELD(float, n)                      \
-    LENGTH_FIELDS(FIELD) COUNT_FIELDS(FIELD) SIMILARITY_FIELDS(FIELD) VARYING_FIELDS(FIELD)               \
-    PATTERN_FIELDS(FIELD) CLEARANCE_FIELDS(FIELD) TRACE_FIELDS(FIELD)
+    ONLY(CLEARANCES, FIELD(uint, clearance))                                                       \
+    ONLY(TALLY_LENGTH, FIELD(float, entry_weight))                                                 \
+    ONLY(COUNT_SCATTERS, FIELD(uint, leg_scatters) FIELD(float, leg_momentum))                     \
+    ONLY(SIMILARITY, FIELD(uint, scatters_until_isotropic) FIELD(float, mus))                      \
+    ONLY(VARYING_MUA, FIELD(float, leg_depth))                                                     \
+    ONLY(SHARED_PATTERNS, FIELD(uint, pattern_cell))                                               \
+    ONLY(TRAJECTORIES, FIELD(int, traced))                                                         \
+    ONLY(MODULATED, FIELD(float, phasor_real) FIELD(float, phasor_imaginary))                      \
+    ONLY(REPLAY_SUM, FIELD(float, credit_real) FIELD(float, credit_imaginary))                     \
+    ONLY(REPLAY_EVENTS, FIELD(float, visit_events))                                                \
+    ONLY(POLARIZED, FIELD(float, stokes_q) FIELD(float, stokes_u) FIELD(float, stokes_v))          \
+    ONLY(SPLIT_VOXELS, FIELD(float, plane_x) FIELD(float, plane_y) FIELD(float, plane_z))          \
+    ONLY(SPLIT_VOXELS, FIELD(float, plane_gap) FIELD(float, to_plane))
 // clang-format on
 
 #define WIDE_FIELD(type, name) WIDE(type) name;
@@ -107,6 +81,11 @@ typedef struct {
     float leg_weight;          // at the start of the leg
     float weight_residue;
     uint away;  // waits to be parked, at the place that its slot holds
+#if REPLAY
+    Arrival arrival;
+    int arrival_gate;  // -1 until it is known
+    uint rehearsing;
+#endif
 } Journey;
 
 typedef struct {
@@ -155,4 +134,13 @@ INLINE void put_lane(Packet* packet, Journey* journeys, int lane, const Photon* 
     LANE(uint, packet->generator.value, lane) = photon->random.value;
     LANE(uint, packet->generator.carry, lane) = photon->random.carry;
     journeys[lane] = photon->journey;
+}
+
+// Advances the generators of the mask's lanes only.
+INLINE Uint draw_bits_in(Packet* packet, Mask mask) {
+    Generator generator = packet->generator;
+    const Uint bits = next_bits(&generator);
+    packet->generator.value = mask ? generator.value : packet->generator.value;
+    packet->generator.carry = mask ? generator.carry : packet->generator.carry;
+    return bits;
 }

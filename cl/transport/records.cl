@@ -79,10 +79,11 @@ INLINE bool detect(const World* world, const Photon* photon, __global Slot* slot
     set_cells(slot, columns.exit_position, position);
     const float3 direction = from_triple(photon->direction);
     set_cells(slot, columns.exit_direction, fabs(direction) < 1e10f * NEVER_ZERO ? 0.0f : direction);
+    record_stokes(world, photon, slot);
     return true;
 }
 
-// These two return false if the arena is full.
+// Sending returns false if the arena is full.
 INLINE bool send_detection(const World* world, Desk* desk, const Photon* photon, __global Slot* slot) {
     const uint cells = world->job.columns.count;
     __global Detection* record = (__global Detection*)new_record(world, desk, sizeof(Detection) / sizeof(Word) + cells);
@@ -95,8 +96,12 @@ INLINE bool send_detection(const World* world, Desk* desk, const Photon* photon,
     return record != 0;
 }
 
+INLINE bool is_traced(const World* world, const Journey* journey) {
+    return TRAJECTORIES && journey->number < world->job.traced_photons ONLY(REPLAY, &&!journey->rehearsing);
+}
+
 INLINE bool send_point(const World* world, Desk* desk, const Photon* photon) {
-    if (!TRAJECTORIES || photon->journey.number >= world->job.traced_photons) {
+    if (!is_traced(world, &photon->journey)) {
         return true;
     }
     __global TrajectoryPoint* point =

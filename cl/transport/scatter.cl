@@ -14,7 +14,25 @@ INLINE Real deflection_cosine(const World* world, const Packet* packet, Real u, 
 #endif
 }
 
+// Lanes outside the mask keep their direction.
+INLINE Turn draw_turn(const World* world, Packet* packet, Real polar, Real azimuth, Mask mask) {
+#if POLARIZED
+    return turn_polarized(world, packet, polar, azimuth, mask);
+#else
+    const Real deflection = deflection_cosine(world, packet, polar, mask);
+    const Real cosine = mask ? deflection : 1.0f;
+#if TWO_DIMENSIONAL
+    const Vector turned = turn_in_plane(packet->direction, cosine, azimuth, world->job.flat_axis);
+    const Turn result = {choose_vector(mask, turned, packet->direction), cosine};
+#else
+    const Turn result = {turn(packet->direction, cosine, azimuth), cosine};
+#endif
+    return result;
+#endif
+}
+
 INLINE void note_scattering(const World* world, Packet* packet, Real cosine, Mask mask) {
+    count_replayed_event(world, packet, cosine, mask);
 #if COUNT_SCATTERS
     packet->leg_scatters = mask ? packet->leg_scatters + 1 : packet->leg_scatters;
     packet->leg_momentum = mask ? packet->leg_momentum + (1.0f - cosine) : packet->leg_momentum;
@@ -36,6 +54,7 @@ INLINE Real next_face(Real remaining, Real old_direction, Real new_direction, Re
 }
 
 INLINE void start_next_flight(Packet* packet, Vector direction, Real depth, Mask mask) {
+    turn_before_plane(packet, direction, mask);
     const Real flown = packet->flight_end;
     const Vector apart = reciprocal_vector(direction);
     const Vector to_face = {next_face(packet->to_face.x - flown, packet->direction.x, direction.x, apart.x),
@@ -64,14 +83,7 @@ INLINE void scatter(const World* world, Packet* packet) {
     packet->generator.carry = mask ? generator.carry : packet->generator.carry;
 
     const Mask turns = mask && packet->flight_end < LONGEST_FLIGHT;
-    const Real deflection = deflection_cosine(world, packet, polar, turns);
-    const Real cosine = turns ? deflection : 1.0f;
-#if TWO_DIMENSIONAL
-    const Vector turned = turn_in_plane(packet->direction, cosine, azimuth, world->job.flat_axis);
-    const Vector direction = choose_vector(turns, turned, packet->direction);
-#else
-    const Vector direction = turn(packet->direction, cosine, azimuth);
-#endif
-    note_scattering(world, packet, cosine, turns);
-    start_next_flight(packet, direction, exponential(depth_bits, fabs(polar)), mask);
+    const Turn turned = draw_turn(world, packet, polar, azimuth, turns);
+    note_scattering(world, packet, turned.cosine, turns);
+    start_next_flight(packet, turned.direction, exponential(depth_bits, fabs(polar)), mask);
 }

@@ -7,12 +7,14 @@ typedef long Sum;
 #else
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 
 namespace mcxcl::kernel {
 using Word = std::uint32_t;
 using Count = std::uint64_t;
 using Sum = std::int64_t;
+using std::fma;
 #endif
 
 // NOLINTBEGIN(modernize-*)
@@ -22,35 +24,33 @@ enum { BOUNDARY_FRESNEL, BOUNDARY_ABSORBING, BOUNDARY_MIRROR, BOUNDARY_CYCLIC };
 // The first word of a record in the arena.
 enum { RECORD_PARKED, RECORD_DETECTED, RECORD_POINT };
 
-enum { FAULT_NONE, FAULT_SOURCE_MISSES, FAULT_SOURCE_WEIGHT, FAULT_TRAPPED };
+enum { FAULT_NONE, FAULT_SOURCE_MISSES, FAULT_SOURCE_WEIGHT, FAULT_TRAPPED, FAULT_STRAYED };
 
 enum {
     // A tally cell is three words, whose quanta are these powers of two.
     FINE_EXPONENT = -49,
     COARSE_EXPONENT = -26,
-    CARRY_EXPONENT = COARSE_EXPONENT + 32,
     DEPOSITED_EXPONENT = 10,
     LEDGER_EXPONENT = -30,
     CLOCK_EXPONENT = -28,  // the clock is an integer, so that short legs count in full however late they come
     MARKED_WORDS = 1024,   // the tally words that share a mark
     HARVEST_RUN = 64,      // the most tally values in one harvested record
     LAUNCH_ATTEMPTS = 1 << 17,
-    PHOTON_WORDS = 44,
     POINT_CELLS = 6,
     NO_COLUMN = -1,
     FACE_DETECTOR = -1,
+    SPLIT_UNIT = 32767,
 };
 
 typedef struct {
     int x, y, z, gate;
 } Place;
 
-// A photon between launches, or parked. The cells of its detection row follow.
+// A photon between launches, or parked. Its record follows, and then the cells of its detection row.
 typedef struct {
     Word kind;
     Place place;   // in the whole grid; valid only while parked
     int detector;  // valid only once detected
-    Word photon[PHOTON_WORDS];
 } Slot;
 
 // The cells of the detection row follow.
@@ -85,6 +85,36 @@ typedef struct {
     unsigned short label, other, share, unused;
 } MixedVoxel;
 
+// The normal and the offset of the plane count in units of 1 / SPLIT_UNIT.
+typedef struct {
+    unsigned short lower, upper;
+    short normal[3], offset;
+} SplitVoxel;
+
+// A range of scattering angles for polarised light. A draw of this bin keeps it with the probability `share`, and
+// otherwise takes bin number `alias`. The elements of the matrix are means over the bin, over that of s11.
+typedef struct {
+    float share, alias;
+    float least_cosine, width;
+    float s12, s33, s34, unused;
+} MieBin;
+
+// How a replayed photon will end: its detector, the optical depth of its absorption, and its time.
+typedef struct {
+    int detector;
+    float depth, time;
+} Arrival;
+
+static inline Arrival after_path(Arrival arrival, Optics medium, float path) {
+    const Arrival later = {arrival.detector, fma(medium.mua, path, arrival.depth), fma(medium.n, path, arrival.time)};
+    return later;
+}
+
+typedef struct {
+    Word number_low, number_high, seed;
+    Arrival arrival;
+} StoredPhoton;
+
 typedef struct {
     Sum launched, roulette_gains, absorbed, escaped, timed_out, roulette_losses;
 } Ledger;
@@ -114,21 +144,21 @@ typedef struct {
 } Window;
 
 // One buffer holds all coarse words, then all fine words, then all carry words. Another holds the hot copies.
-// A cell has one value for each pattern.
+// A cell has one value for each pattern, or two if they are complex.
 typedef struct {
     Word cells;
-    Word patterns;
+    Word cell_values;
     Word hot_first, hot_cells, hot_copies;
     Word hot_copies_private;  // each belongs to one work-item
 } TallyLayout;
 
-// A piece of one row of the window. A layer is one gate of one source; `first` and `count` are in values.
+// A piece of one row of the window. A layer is one gate of one slab; `first` and `count` are in values.
 typedef struct {
     Word first, count, y, z, layer;
 } HarvestRun;
 
-static inline HarvestRun harvest_run(Window window, Word patterns, Word run) {
-    const Word row_values = window.size.x * patterns;
+static inline HarvestRun harvest_run(Window window, Word cell_values, Word run) {
+    const Word row_values = window.size.x * cell_values;
     const Word runs_per_row = (row_values + HARVEST_RUN - 1) / HARVEST_RUN;
     const Word row = run / runs_per_row;
     const Word first = run % runs_per_row * HARVEST_RUN;
@@ -142,9 +172,10 @@ static inline Word row_cell(Window window, HarvestRun part) {
     return part.layer * window.voxels + (part.z + 1) * window.plane + (part.y + 1) * window.row + 1;
 }
 
-// Where each group of cells starts in a detection row. Partial paths come last if only the host's sums need them.
+// Where each group of cells starts in a detection row. Groups that only the host's sums need come last.
 typedef struct {
-    int detector, scatter_counts, partial_paths, momentum, exit_position, exit_direction, launch_weight;
+    int detector, scatter_counts, partial_paths, momentum, exit_position, exit_direction, launch_weight, stokes;
+    int replay;  // the photon's slab, and the weight that it is replayed with
     int count;
 } Columns;
 
@@ -164,8 +195,9 @@ typedef struct {
     Window window;
     Word chunked;
     TallyLayout tally;
-    // Absorbed energy: in each copy, a 64-bit sum for each medium and then for each shared pattern.
-    Word medium_count, absorbed_columns, absorbed_copies;
+    // In each copy, 64-bit sums of what each medium absorbed. Those of each shared pattern follow or, if the detectors
+    // are sources, what each emitter launched.
+    Word medium_count, energy_columns, energy_copies;
 
     int first_gate;  // that of time zero; -1 is the time before the gates
 
@@ -174,9 +206,14 @@ typedef struct {
     Columns columns;
     Word reflect, specular, time_before_entry;
     float outside_index, roulette_weight, weight_unit;
-    Word emitter_count, emitters_apart, launch_angle_count, phase_count;
+    Word emitter_count, first_detector_emitter, emitters_apart, pattern_count, launch_angle_count, phase_count;
+    Word mie_bin_count;  // of each medium
     Word isotropic_after;
     int flat_axis;
+    int replayed_detector;
+    float turns_per_edge;     // of the modulation, while light covers one edge in a vacuum
+    float inverse_time_unit;  // of replay sums that have a time in them
+    float stokes_q, stokes_u, stokes_v;
 } Job;
 
 // NOLINTEND(modernize-*)

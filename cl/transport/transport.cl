@@ -46,6 +46,7 @@ INLINE void run_rounds(const World* world, Desk* desk, Packet* packet, Journey* 
             // Photons that were parked at the edge of another window finish their crossing.
             look_into_voxel(world, packet, gather_label(world->labels, packet->voxel), packet->state == CROSSED);
         }
+        find_planes(world, packet);
         if (!any_in_step(any_lane(packet->state != IDLE))) {
             break;
         }
@@ -73,22 +74,25 @@ INLINE void close_desk(const World* world, const Desk* desk, __global Worker* wo
     }
 }
 
-__kernel void transport(Job job, __global const Label* restrict labels, __global const Optics* restrict media,
-                        __global const float* restrict mua, __global const float* restrict mus,
-                        __global const float* restrict g, __global const float* restrict n,
-                        __global const MixedVoxel* restrict mixtures, __global const float* restrict phase_table,
+__kernel void transport(Job job, __global const Label* restrict labels, __global const float* restrict mua,
+                        __global const float* restrict mus, __global const float* restrict g,
+                        __global const float* restrict n, __global const MixedVoxel* restrict mixtures,
+                        __global const SplitVoxel* restrict splits, __global const Optics* restrict media,
+                        __global const float* restrict phase_table, __global const MieBin* restrict mie_bins,
                         __global const EmitterData* restrict emitters, __global const float* restrict patterns,
                         __global const float* restrict launch_angles, __global const Sphere* restrict detectors,
-                        __global uint* tally, __global uchar* marks, __global ulong* hot_sums,
-                        __global const Word* restrict inbox, __global Arena* arena, __global Status* status,
-                        __global Word* slots, __global Worker* workers, __global ulong* absorbed_sums) {
+                        __global const StoredPhoton* restrict stored_photons, __global uint* tally,
+                        __global uchar* marks, __global ulong* hot_sums, __global const Word* restrict inbox,
+                        __global Arena* arena, __global Status* status, __global Word* slots, __global Worker* workers,
+                        __global ulong* energy_sums) {
     const size_t id = get_global_id(0);
     if (id >= job.workers) {
         return;
     }
     // clang-format off
-    const World world = {job, labels, media, mua, mus, g, n, mixtures, phase_table, emitters, patterns, launch_angles,
-                         detectors, open_tally(tally, marks, hot_sums, job.tally), absorbed_sums, inbox, arena, status};
+    const World world = {job, labels, mua, mus, g, n, mixtures, splits,
+                         media, phase_table, mie_bins, emitters, patterns, launch_angles, detectors, stored_photons,
+                         open_tally(tally, marks, hot_sums, job.tally), energy_sums, inbox, arena, status};
     // clang-format on
     Desk desk = {{0}, workers[id].next_photon, workers[id].end_photon, false, 0.0f};
     Packet packet;

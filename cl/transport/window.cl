@@ -39,19 +39,37 @@ INLINE bool window_reaches_face(const World* world, int face) {
     return face < 3 ? start == 0 : end == place_component(world->job.grid, axis);
 }
 
-INLINE bool window_has_gate(const World* world, int gate) {
-    return (uint)(max(gate, 0) - world->job.window.origin.gate) < world->job.window.size.gate;
+// The gate that the photon's deposits go to; -1 is none.
+INLINE int tallied_gate(const Journey* journey) {
+#if REPLAY
+    return REPLAY_SUM || journey->rehearsing ? journey->arrival_gate : journey->gate;
+#else
+    return journey->gate;
+#endif
+}
+
+INLINE uint slab_of(const World* world, const Journey* journey) {
+    const uint source = world->job.emitters_apart ? journey->emitter : 0;
+#if REPLAY
+    if (world->job.replayed_detector < 0) {
+        return source * world->job.detector_count + journey->arrival.detector - 1;
+    }
+#endif
+    return source;
+}
+
+INLINE bool window_has_gate(const World* world, const Journey* journey) {
+    return (uint)(max(tallied_gate(journey), 0) - world->job.window.origin.gate) < world->job.window.size.gate;
 }
 
 INLINE uint first_cell_of(const World* world, const Journey* journey) {
     const Window window = world->job.window;
-    const uint source = world->job.emitters_apart ? journey->emitter : 0;
-    const uint layer = source * window.size.gate + (journey->gate - window.origin.gate);
-    return journey->gate < 0 ? NOT_TALLIED : layer * window.voxels;
+    const uint layer = slab_of(world, journey) * window.size.gate + (tallied_gate(journey) - window.origin.gate);
+    return tallied_gate(journey) < 0 ? NOT_TALLIED : layer * window.voxels;
 }
 
 INLINE void send_away(Photon* photon, __global Slot* slot, int3 coordinates) {
-    const Place place = {coordinates.x, coordinates.y, coordinates.z, max(photon->journey.gate, 0)};
+    const Place place = {coordinates.x, coordinates.y, coordinates.z, max(tallied_gate(&photon->journey), 0)};
     slot->place = place;
     photon->journey.away = true;
 }

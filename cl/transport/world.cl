@@ -7,16 +7,19 @@ typedef struct {
     Job job;
 
     __global const Label* labels;
-    __global const Optics* media;
     __global const float *mua, *mus, *g, *n;
     __global const MixedVoxel* mixtures;
+    __global const SplitVoxel* splits;
+    __global const Optics* media;
     __global const float* phase_table;
+    __global const MieBin* mie_bins;
     __global const EmitterData* emitters;
     __global const float *patterns, *launch_angles;
     __global const Sphere* detectors;
+    __global const StoredPhoton* stored_photons;
 
     Tally tally;
-    __global ulong* absorbed_sums;
+    __global ulong* energy_sums;
     __global const Word* inbox;
     __global Arena* arena;
     __global Status* status;
@@ -34,21 +37,21 @@ INLINE Sum ledger_units(float weight) {
     return convert_long_rte(weight * POWER_OF_TWO(-LEDGER_EXPONENT));
 }
 
-INLINE void add_absorbed(const World* world, uint column, Sum amount) {
-    const uint copy = (uint)get_group_id(0) & (world->job.absorbed_copies - 1);
-    add_to_wide_sum(world->absorbed_sums + (copy * world->job.absorbed_columns + column), amount);
+INLINE void add_energy(const World* world, uint column, Sum amount) {
+    const uint copy = (uint)get_group_id(0) & (world->job.energy_copies - 1);
+    add_to_wide_sum(world->energy_sums + (copy * world->job.energy_columns + column), amount);
 }
 
 INLINE uint slot_words(const World* world) {
-    return sizeof(Slot) / sizeof(Word) + world->job.columns.count;
+    return sizeof(Slot) / sizeof(Word) + PHOTON_WORDS + world->job.columns.count;
 }
 
 INLINE __global Photon* stored_photon(__global Slot* slot) {
-    return (__global Photon*)slot->photon;
+    return (__global Photon*)(slot + 1);
 }
 
 INLINE __global Word* detection_row(__global Slot* slot) {
-    return (__global Word*)(slot + 1);
+    return (__global Word*)(slot + 1) + PHOTON_WORDS;
 }
 
 INLINE void copy_words(__global Word* target, __global const Word* source, uint count) {
@@ -78,14 +81,4 @@ INLINE Optics optics_at(const World* world, uint label, uint voxel) {
 
 INLINE uint stored_label(const World* world, const Photon* photon) {
     return LABEL_OF(world->labels[photon->voxel]);
-}
-
-// The label that a photon finds on entering a voxel of the window.
-INLINE uint label_on_entry(const World* world, Photon* photon) {
-    const uint label = stored_label(world, photon);
-    if (MIXTURES && label == MIXED_LABEL) {
-        const MixedVoxel mixed = world->mixtures[photon->voxel];
-        return draw_index(&photon->random, 32767) < mixed.share ? mixed.other : mixed.label;
-    }
-    return label;
 }

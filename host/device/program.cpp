@@ -154,7 +154,7 @@ std::uint64_t Kernel::max_group_size() const {
     return handles_->max_group_size;
 }
 
-void Kernel::set_argument(unsigned index, const Buffer& buffer) {
+void Kernel::set_buffer(unsigned index, const Buffer& buffer) {
     check(handles_->kernel.setArg(index, buffer.handles().memory), handles_->launch_action);
 }
 

@@ -43,19 +43,25 @@ public:
 
     [[nodiscard]] std::uint64_t max_group_size() const;
 
-    /// Puts a launch in the queue. An argument is a Buffer or a plain value.
+    /// Puts a launch in the queue. An argument is a Buffer, a vector of them, or a plain value.
     template <typename... Arguments>
     void launch(WorkSize size, const Arguments&... arguments) {
         unsigned index = 0;
-        (set_argument(index++, arguments), ...);
+        (set_argument(index, arguments), ...);
         enqueue(size);
     }
 
 private:
     template <typename Value>
     requires std::is_trivially_copyable_v<Value>
-    void set_argument(unsigned index, const Value& value) { set_bytes(index, &value, sizeof value); }
-    void set_argument(unsigned index, const Buffer& buffer);
+    void set_argument(unsigned& index, const Value& value) { set_bytes(index++, &value, sizeof value); }
+    void set_argument(unsigned& index, const Buffer& buffer) { set_buffer(index++, buffer); }
+    void set_argument(unsigned& index, const std::vector<Buffer>& buffers) {
+        for (const Buffer& buffer : buffers) {
+            set_buffer(index++, buffer);
+        }
+    }
+    void set_buffer(unsigned index, const Buffer& buffer);
     void set_bytes(unsigned index, const void* value, std::size_t size);
     void enqueue(WorkSize size);
 

@@ -1,6 +1,7 @@
 #include "collector.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <utility>
 
@@ -17,7 +18,8 @@ Collector::Collector(const Scene& scene, const DeviceScene& tables, std::uint64_
       parking_(parking),
       keeps_rows_(scene.detects()),
       detections_{.columns = result.detections.columns},
-      paths_(scene.media.size() - 1) {
+      paths_(scene.media.size() - 1),
+      momentum_(scene.recording.correlation ? paths_.size() : 0) {
     prune_trajectories();
 }
 
@@ -47,7 +49,13 @@ std::size_t Collector::take_detection(std::span<const Word> record) {
     std::memcpy(&header, record.data(), sizeof header);
     const auto cells = record.subspan(sizeof header / sizeof(Word), columns.count);
     std::memcpy(paths_.data(), &cells[columns.partial_paths], paths_.size() * sizeof(float));
-    result_.detectors.add(header.detector, header.weight, header.time, paths_);
+    if (!momentum_.empty()) {
+        std::memcpy(momentum_.data(), &cells[columns.momentum], momentum_.size() * sizeof(float));
+    }
+    result_.detectors.add(header.detector, header.weight, header.time, paths_, momentum_);
+    if (is_replay_sum(scene_.recording.quantity)) {
+        result_.slab_weights.at(cells[columns.replay]) += std::bit_cast<float>(cells[columns.replay + 1]);
+    }
     if (keeps_rows_) {
         detections_.append(first_photon_ + header.photon, cells.first(detections_.columns));
     }

@@ -40,7 +40,7 @@ private:
     Parking& parking_;
     bool keeps_rows_;
     PhotonTable detections_;
-    std::vector<float> paths_;
+    std::vector<float> paths_, momentum_;
     kernel::Word traced_photons_ = UINT32_MAX;
 };
 

@@ -4,7 +4,10 @@
 #include <cmath>
 #include <functional>
 #include <span>
+#include <utility>
 
+#include "kernel_source.hpp"
+#include "mie_table.hpp"
 #include "photon_table.hpp"
 #include "result.hpp"
 #include "scene_limits.hpp"
@@ -16,6 +19,7 @@ namespace {
 
 static_assert(Field::fraction_bits == -kernel::FINE_EXPONENT);
 static_assert(Result::ledger_fraction_bits == -kernel::LEDGER_EXPONENT);
+static_assert(int{Split::unit} == kernel::SPLIT_UNIT);
 static_assert(face_detector == kernel::FACE_DETECTOR);
 static_assert(trajectory_columns == kernel::POINT_CELLS);
 
@@ -48,13 +52,19 @@ kernel::Columns detection_layout(const Scene& scene) {
         next += width;
         return width == 0 ? int{kernel::NO_COLUMN} : next - width;
     };
-    kernel::Columns columns{
-        place(record_detector),      place(record_scatter_counts), place(record_partial_paths), place(record_momentum),
-        place(record_exit_position), place(record_exit_direction), place(record_launch_weight), next};
-    if (scene.has_detectors() && columns.partial_paths == kernel::NO_COLUMN) {
-        columns.partial_paths = next;
-        columns.count += static_cast<int>(scene.media.size()) - 1;
-    }
+    kernel::Columns columns{place(record_detector),      place(record_scatter_counts),
+                            place(record_partial_paths), place(record_momentum),
+                            place(record_exit_position), place(record_exit_direction),
+                            place(record_launch_weight), place(record_stokes),
+                            kernel::NO_COLUMN,           next};
+    const auto append = [&](bool needed, int& group, std::size_t width) {
+        if (needed && scene.has_detectors() && group == kernel::NO_COLUMN) {
+            group = std::exchange(columns.count, columns.count + static_cast<int>(width));
+        }
+    };
+    append(true, columns.partial_paths, scene.media.size() - 1);
+    append(scene.recording.correlation.has_value(), columns.momentum, scene.media.size() - 1);
+    append(scene.replay.has_value(), columns.replay, 2);
     return columns;
 }
 
@@ -105,13 +115,36 @@ kernel::Job constant_job(const Scene& scene) {
     job.emitters_apart = scene.source.selection < 0;
     job.isotropic_after = scene.isotropic_after.value_or(0);
     job.flat_axis = scene.flat_axis().value_or(0);
+    job.replayed_detector = scene.replay ? scene.replay->detector : 0;
+    job.turns_per_edge = static_cast<float>(scene.frequency * scene.voxel_size / light_speed);
+    if (scene.polarization) {
+        const auto [intensity, q, u, v] = scene.polarization->stokes;
+        job.stokes_q = q / intensity;
+        job.stokes_u = u / intensity;
+        job.stokes_v = v / intensity;
+    }
     return job;
+}
+
+/// In edges: no less than any photon's time of flight.
+double time_unit(const Scene& scene) {
+    const double end = (scene.gates.start + scene.gates.count * scene.gates.width) * light_speed / scene.voxel_size;
+    return unit_for(std::array{std::min(end, allowed::trapped_path.most)});
+}
+
+template <typename Value>
+Table table_of(std::string_view purpose, const std::vector<Value>& values) {
+    return {purpose, std::as_bytes(std::span(values))};
 }
 
 }  // namespace
 
 DeviceScene::DeviceScene(const Scene& scene)
-    : job(constant_job(scene)), patterns(scene.source.patterns), launch_angles(scene.source.launch_angles) {
+    : job(constant_job(scene)),
+      photon_words(mcxcl::photon_words(scene)),
+      mie_bins(mie_table(scene)),
+      patterns(scene.source.patterns),
+      launch_angles(scene.source.launch_angles) {
     for (const Medium& medium : scene.media) {
         media.push_back({per_voxel_edge(medium.mua, scene.voxel_size), per_voxel_edge(medium.mus, scene.voxel_size),
                          medium.g, medium.n});
@@ -124,38 +157,78 @@ DeviceScene::DeviceScene(const Scene& scene)
     for (const Detector& detector : scene.detectors) {
         detectors.push_back({detector.position[0], detector.position[1], detector.position[2], detector.radius});
     }
+    describe_source(scene);
+    if (is_timed(scene.recording.quantity)) {
+        job.inverse_time_unit = static_cast<float>(1 / time_unit(scene));
+        field_unit *= time_unit(scene) * scene.voxel_size / light_speed;
+    }
+    job.medium_count = media.size();
+    job.detector_count = detectors.size();
+    job.phase_count = phase_table.size();
+    job.mie_bin_count = mie_bins.size() / (media.size() - 1);
+    const auto more_energies = scene.source.detector_emitters > 0 ? job.emitter_count : job.pattern_count;
+    // Whole cache lines, so that no two copies share one.
+    job.energy_columns = divide_up(media.size() + more_energies, 8) * 8;
+}
 
+void DeviceScene::describe_source(const Scene& scene) {
+    const Source& source = scene.source;
     // A photon that patterns share weighs 1, and the patterns scale its deposits instead.
-    const bool shared = scene.source.pattern_count > 1;
-    const double emitter_unit = shared ? 1 : unit_for(scene.source.active_emitters(), &Emitter::weight);
-    const double pattern_unit = unit_for(patterns);
+    const bool shared = source.pattern_count > 1;
+    const double emitter_unit = shared ? 1 : unit_for(source.active_emitters(), &Emitter::weight);
+    const double pattern_unit = std::max(unit_for(patterns), source.detector_emitters > 0 ? 1.0 : 0.0);
     field_unit = emitter_unit * pattern_unit;
     weight_unit = shared ? 1 : field_unit;
-    for (const Emitter& emitter : scene.source.active_emitters()) {
-        emitters.push_back(emitter_data(emitter, shared ? 1 : static_cast<float>(emitter.weight / emitter_unit)));
+    job.emitter_count = source.active_emitters().size();
+    job.first_detector_emitter = job.emitter_count - source.detector_emitters;
+    for (const Emitter& emitter : source.active_emitters()) {
+        const double unit = emitters.size() < job.first_detector_emitter ? emitter_unit : field_unit;
+        emitters.push_back(emitter_data(emitter, shared ? 1 : static_cast<float>(emitter.weight / unit)));
     }
     for (float& value : patterns) {
         value = static_cast<float>(value / pattern_unit);
     }
-
     job.weight_unit = static_cast<float>(weight_unit);
     job.roulette_weight = static_cast<float>(scene.roulette_weight / weight_unit);
-    job.medium_count = media.size();
-    // Whole cache lines, so that no two copies share one.
-    job.absorbed_columns = divide_up(media.size() + (shared ? scene.source.pattern_count : 0), 8) * 8;
-    job.detector_count = detectors.size();
-    job.emitter_count = emitters.size();
+    job.pattern_count = source.pattern_count;
     job.launch_angle_count = launch_angles.size();
-    job.phase_count = phase_table.size();
+}
+
+std::vector<Table> DeviceScene::tables() const {
+    return {table_of("the media", media),
+            table_of("the phase function", phase_table),
+            table_of("the Mie tables", mie_bins),
+            table_of("the sources", emitters),
+            table_of("the source patterns", patterns),
+            table_of("the launch angles", launch_angles),
+            table_of("the detectors", detectors)};
 }
 
 std::vector<std::uint64_t> DeviceScene::table_bytes() const {
-    return {std::span(media).size_bytes(),    std::span(phase_table).size_bytes(),   std::span(emitters).size_bytes(),
-            std::span(patterns).size_bytes(), std::span(launch_angles).size_bytes(), std::span(detectors).size_bytes()};
+    std::vector<std::uint64_t> sizes;
+    for (const Table& table : tables()) {
+        sizes.push_back(table.bytes.size());
+    }
+    return sizes;
 }
 
 std::uint64_t DeviceScene::slot_bytes() const {
-    return sizeof(kernel::Slot) + job.columns.count * sizeof(kernel::Word);
+    return sizeof(kernel::Slot) + (photon_words + job.columns.count) * sizeof(kernel::Word);
+}
+
+std::vector<kernel::StoredPhoton> DeviceScene::stored_photons(const StoredPhotons& stored, std::uint64_t first,
+                                                              std::uint64_t count) const {
+    std::vector<kernel::StoredPhoton> photons;
+    photons.reserve(count);
+    for (auto photon = first; photon < first + count; ++photon) {
+        kernel::Arrival arrival{stored.detectors.at(photon)};
+        for (std::size_t medium = 1; medium < media.size(); ++medium) {
+            arrival = after_path(arrival, media[medium], stored.paths[photon * (media.size() - 1) + medium - 1]);
+        }
+        const auto [number, seed] = stored.origins[photon];
+        photons.push_back({static_cast<kernel::Word>(number), static_cast<kernel::Word>(number >> 32), seed, arrival});
+    }
+    return photons;
 }
 
 }  // namespace mcxcl

@@ -34,21 +34,23 @@ public:
     [[nodiscard]] double empty_launch_seconds() const { return empty_launch_seconds_; }
 
     [[nodiscard]] Buffer& inbox() { return inbox_; }
+    [[nodiscard]] Buffer& stored_photons() { return stored_photons_; }
     [[nodiscard]] Arena& arena() { return arena_; }
     [[nodiscard]] Harvester& harvester() { return harvester_; }
     /// Adds the work-items' accounts to the result and clears them. No photon may be in flight.
     void collect_ledger(const kernel::Job& job, Result& result);
 
 private:
-    void collect_absorbed(const kernel::Job& job, Result& result);
+    void collect_energies(const kernel::Job& job, Result& result);
 
     Kernel kernel_;
     WorkSize work_size_;
     WindowVoxels voxels_;
     std::optional<std::array<int, 3>> loaded_origin_;
-    Buffer media_, phase_table_, emitters_, patterns_, launch_angles_, detectors_;
+    std::vector<Buffer> tables_;
+    Buffer stored_photons_;
     TallyBuffers tally_;
-    Buffer inbox_, status_, slots_, workers_, absorbed_;
+    Buffer inbox_, status_, slots_, workers_, energies_;
     Arena arena_;
     Harvester harvester_;
     double empty_launch_seconds_ = 0;

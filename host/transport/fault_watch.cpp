@@ -25,6 +25,11 @@ void FaultWatch::check(const kernel::Status& status, std::uint64_t photons) {
             "MinEnergy",
             allowed::trapped_path.most);
     }
+    if (status.fault == kernel::FAULT_STRAYED) {
+        throw InputError(
+            "Session.RNGSeed: a replayed photon does not reach its detector as it did in the first run. Only mua, the "
+            "gates and the outputs may differ between the two, and both must use the same kind of device and driver");
+    }
     if (status.fault == kernel::FAULT_SOURCE_WEIGHT) {
         throw InputError("Optode.Source: the {} source scales a weight by a factor that is not from 0 to 60",
                          scene_.source.type);

@@ -24,7 +24,7 @@ constexpr std::size_t record_words(std::size_t values) {
 bool any_marked(const std::vector<std::uint8_t>& marks, const kernel::TallyLayout& layout, std::uint64_t first,
                 std::uint64_t end) {
     return std::ranges::any_of(std::array<std::uint64_t, 3>{0, 1, 2}, [&](std::uint64_t tier) {
-        const auto word = [&](std::uint64_t cell) { return (tier * layout.cells + cell) * layout.patterns; };
+        const auto word = [&](std::uint64_t cell) { return (tier * layout.cells + cell) * layout.cell_values; };
         const auto* stop = marks.data() + divide_up(word(end), kernel::MARKED_WORDS);
         return std::find(marks.data() + word(first) / kernel::MARKED_WORDS, stop, 1) != stop;
     });
@@ -62,7 +62,7 @@ void Harvester::launch(const kernel::Window& window, const kernel::TallyLayout& 
 }
 
 void Harvester::harvest(const kernel::Window& window, const kernel::TallyLayout& layout, Field& field, bool release) {
-    const std::uint64_t row_values = std::uint64_t{shape_.patterns} * window.size.x;
+    const std::uint64_t row_values = std::uint64_t{layout.cell_values} * window.size.x;
     const std::uint64_t layers = layout.cells / window.voxels;
     const std::uint64_t runs = divide_up(row_values, kernel::HARVEST_RUN) * window.size.y * window.size.z * layers;
     const auto batch = arena_.capacity_words() / record_words(std::min<std::uint64_t>(row_values, kernel::HARVEST_RUN));
@@ -70,7 +70,7 @@ void Harvester::harvest(const kernel::Window& window, const kernel::TallyLayout&
     std::vector<std::uint8_t> marks(tally_.marks.bytes());
     tally_.marks.read(marks);
     const auto row_of = [&](Word run) {
-        return kernel::row_cell(window, kernel::harvest_run(window, shape_.patterns, run));
+        return kernel::row_cell(window, kernel::harvest_run(window, shape_.patterns * shape_.parts, run));
     };
     std::uint64_t released = 0;
     for (std::uint64_t first = 0; first < runs; first += batch) {
@@ -89,7 +89,7 @@ void Harvester::harvest(const kernel::Window& window, const kernel::TallyLayout&
 }
 
 void Harvester::release_cells(const kernel::TallyLayout& layout, std::uint64_t first, std::uint64_t end) {
-    const std::uint64_t cell_bytes = layout.patterns * sizeof(Word);
+    const std::uint64_t cell_bytes = layout.cell_values * sizeof(Word);
     for (std::uint64_t tier = 0; tier < 3; ++tier) {
         tally_.words.release_zeros((tier * layout.cells + first) * cell_bytes, (end - first) * cell_bytes);
     }
@@ -99,7 +99,7 @@ void Harvester::merge(std::span<const Word> records, const kernel::Window& windo
     std::vector<const Word*> starts;
     for (std::size_t start = 0; start < records.size();) {
         starts.push_back(&records[start]);
-        start += record_words(kernel::harvest_run(window, shape_.patterns, records[start]).count);
+        start += record_words(kernel::harvest_run(window, shape_.patterns * shape_.parts, records[start]).count);
     }
     parallel_for(divide_up(starts.size(), runs_per_task), [&](std::size_t task) {
         for (auto run = task * runs_per_task; run < std::min(starts.size(), (task + 1) * runs_per_task); ++run) {
@@ -109,19 +109,27 @@ void Harvester::merge(std::span<const Word> records, const kernel::Window& windo
 }
 
 void Harvester::merge_run(const Word* record, const kernel::Window& window, Field& field) const {
-    const auto run = kernel::harvest_run(window, shape_.patterns, *record++);
+    const auto run = kernel::harvest_run(window, shape_.patterns * shape_.parts, *record++);
+    // The device keeps the parts of a complex value together, and the field in two halves.
+    const Word count = run.count / shape_.parts;
     std::array<WideInteger, kernel::HARVEST_RUN> sums;
-    for (Word value = 0; value < run.count; ++value, record += 3) {
-        const auto coarse = static_cast<std::int64_t>(record[0] | std::uint64_t{record[1]} << 32);
-        sums[value] = WideInteger::shifted(coarse, kernel::COARSE_EXPONENT - kernel::FINE_EXPONENT);
-        sums[value] += {record[2], 0};
+    for (Word value = 0; value < count; ++value) {
+        for (Word part = 0; part < shape_.parts; ++part, record += 3) {
+            const auto coarse = static_cast<std::int64_t>(record[0] | std::uint64_t{record[1]} << 32);
+            WideInteger& sum = sums[part * count + value];
+            sum = WideInteger::shifted(coarse, kernel::COARSE_EXPONENT - kernel::FINE_EXPONENT);
+            sum += {record[2], 0};
+        }
     }
-    const std::uint64_t source = run.layer / window.size.gate;
-    const std::uint64_t layer = source * shape_.gates + window.origin.gate + run.layer % window.size.gate;
+    const std::uint64_t slab = run.layer / window.size.gate;
+    const std::uint64_t layer = slab * shape_.gates + window.origin.gate + run.layer % window.size.gate;
     const std::uint64_t row =
         (layer * shape_.size[2] + window.origin.z + run.z) * shape_.size[1] + window.origin.y + run.y;
     const std::uint64_t cell = row * shape_.size[0] + window.origin.x;
-    field.add(cell * shape_.patterns + run.first, std::span(sums).first(run.count));
+    for (std::size_t part = 0; part < shape_.parts; ++part) {
+        field.add(part * (field.cell_count() / 2) + cell * shape_.patterns + run.first / shape_.parts,
+                  std::span(sums).subspan(part * count, count));
+    }
 }
 
 }  // namespace mcxcl

@@ -33,6 +33,24 @@ std::string source_file(const Context& context, const std::string& type) {
     return fmt::format("sources/{}.cl", type);
 }
 
+bool counts_scatters(const Scene& scene) {
+    const Recording& recording = scene.recording;
+    return (scene.detects() && (recording.fields & (record_scatter_counts | record_momentum)) != 0) ||
+           (scene.has_detectors() && recording.correlation);
+}
+
+std::map<std::string, bool> replay_features(const Scene& scene) {
+    const Quantity quantity = scene.recording.volume ? scene.recording.quantity : Quantity::fluence;
+    return {
+        {"REPLAY", scene.replay.has_value()},
+        {"REHEARSE", scene.replay && !scene.replay->stored},
+        {"REPLAY_SUM", is_replay_sum(quantity)},
+        {"REPLAY_EVENTS", sums_events(quantity)},
+        {"REPLAY_MOMENTUM", quantity == Quantity::mean_momentum},
+        {"REPLAY_TIMED", is_timed(quantity)},
+    };
+}
+
 std::map<std::string, bool> scene_features(const Scene& scene) {
     const Recording& recording = scene.recording;
     return {
@@ -40,6 +58,11 @@ std::map<std::string, bool> scene_features(const Scene& scene) {
         {"TALLY_ENERGY", recording.volume && recording.quantity == Quantity::energy},
         {"TALLY_LENGTH", recording.volume && recording.quantity == Quantity::path_length},
         {"REFLECTANCE", recording.volume && recording.reflectance},
+        {"COMPLEX", recording.volume && scene.is_complex()},
+        {"MODULATED", recording.volume && scene.is_complex() && !scene.replay},
+        {"DETECTOR_EMITTERS", scene.source.detector_emitters > 0},
+        {"POLARIZED", scene.polarization.has_value()},
+        {"SPLIT_VOXELS", !scene.volume.splits.empty()},
         {"SIGNED_WEIGHTS", has_negative_weights(scene.source)},
         {"SHARED_PATTERNS", scene.source.pattern_count > 1},
         {"ANGLE_TABLE", !scene.source.launch_angles.empty()},
@@ -52,7 +75,7 @@ std::map<std::string, bool> scene_features(const Scene& scene) {
         {"SIMILARITY", scene.isotropic_after.has_value()},
         {"TWO_DIMENSIONAL", scene.flat_axis().has_value()},
         {"ROULETTE", scene.roulette_weight > 0},
-        {"COUNT_SCATTERS", scene.detects() && (recording.fields & (record_scatter_counts | record_momentum)) != 0},
+        {"COUNT_SCATTERS", counts_scatters(scene)},
         {"TRAJECTORIES", recording.trajectory_points > 0},
     };
 }
@@ -101,20 +124,28 @@ std::uint32_t label_bytes(const Scene& scene) {
     return values <= 1U << 16 ? 2 : 4;
 }
 
+std::uint32_t photon_words(const Scene& scene) {
+    return 44 + (scene.replay ? 8 : 0) + (scene.is_complex() ? 2 : 0) + (scene.polarization ? 3 : 0) +
+           (scene.volume.splits.empty() ? 0 : 5);
+}
+
 ProgramSource transport_source(const Context& context, const Scene& scene, const Tuning& tuning) {
     const auto lanes = lane_count(context.device(), tuning);
     auto features = scene_features(scene);
+    features.merge(replay_features(scene));
     features.merge(device_features(context.device(), tuning, lanes));
     features["CLEARANCES"] = lanes == 1 && scene.media.size() + reserved_labels <= 1U << 4;
     // Left alone, NVIDIA's compiler spends registers on rare events, and too few work-items run to hide the deposits.
     ProgramSource source{.switches = {features.begin(), features.end()}, .most_registers = 72};
     source.switches["LANES"] = lanes;
     source.switches["LABEL_BYTES"] = label_bytes(scene);
+    source.switches["PHOTON_WORDS"] = photon_words(scene);
     source.switches["HOST_JOB_BYTES"] = sizeof(kernel::Job);
     source.switches["HOST_SLOT_BYTES"] = sizeof(kernel::Slot);
     source.files = {"lanes/types.cl",
                     "lanes/intrinsics.cl",
                     "lanes/functions.cl",
+                    "lanes/complex.cl",
                     "random/philox.cl",
                     "random/generator.cl",
                     "physics/absorption.cl",
@@ -131,12 +162,20 @@ ProgramSource transport_source(const Context& context, const Scene& scene, const
                     "transport/flight.cl",
                     "transport/window.cl",
                     "transport/clock.cl",
+                    "transport/deposit.cl",
+                    "features/modulation.cl",
+                    "features/polarization.cl",
+                    "features/replay_sums.cl",
+                    "features/split.cl",
                     "transport/scatter.cl",
                     "transport/absorb.cl",
                     "transport/cross.cl",
                     "transport/records.cl",
                     "transport/leg.cl",
+                    "transport/surface.cl",
                     "transport/boundary.cl",
+                    "launch/birth.cl",
+                    "features/replay.cl",
                     "launch/ray.cl",
                     source_file(context, scene.source.type),
                     "launch/emission.cl",

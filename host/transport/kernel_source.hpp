@@ -14,6 +14,9 @@ std::uint32_t lane_count(const Device& device, const Tuning& tuning);
 /// The width of a label on the device, where the two highest values are reserved.
 std::uint32_t label_bytes(const Scene& scene);
 
+/// Room for the record that cl/transport/photon.cl declares. The kernel fails to compile if it is too little.
+std::uint32_t photon_words(const Scene& scene);
+
 /// The kernels `transport` and `harvest`, with all their functions.
 ProgramSource transport_source(const Context& context, const Scene& scene, const Tuning& tuning);
 

@@ -69,13 +69,22 @@ std::uint64_t working_groups(const Layout& layout) {
     return divide_up(layout.plan.active_threads, layout.group_size);
 }
 
-std::uint64_t absorbed_copy_bytes(const DeviceScene& tables) {
-    return tables.job.absorbed_columns * sizeof(kernel::Sum);
+std::uint64_t energy_copy_bytes(const DeviceScene& tables) {
+    return tables.job.energy_columns * sizeof(kernel::Sum);
 }
 
-std::uint32_t absorbed_copies_for(const MemoryLimits& limits, const Layout& layout, const DeviceScene& tables) {
-    const auto affordable = std::min(share_of(limits, 32), mebibyte) / absorbed_copy_bytes(tables);
+std::uint32_t energy_copies_for(const MemoryLimits& limits, const Layout& layout, const DeviceScene& tables) {
+    const auto affordable = std::min(share_of(limits, 32), mebibyte) / energy_copy_bytes(tables);
     return std::bit_floor(std::clamp<std::uint64_t>(std::min(working_groups(layout), affordable), 1, 1024));
+}
+
+/// Ending a segment idles the device while its last photons finish, which matters more the more lanes it has.
+void choose_segments(Layout& layout, const MemoryLimits& limits, const Scene& scene) {
+    layout.segment_rows = std::max<std::uint64_t>(1U << 16, 8 * layout.plan.active_threads * layout.lanes);
+    if (scene.replay && scene.replay->stored) {
+        layout.stored_photons =
+            std::clamp<std::uint64_t>(share_of(limits, 16) / sizeof(kernel::StoredPhoton), 1, layout.segment_rows);
+    }
 }
 
 /// Whether the light starts within a few voxels, as far as the parameters tell.
@@ -98,8 +107,8 @@ void choose_hot_cells(Layout& layout, const Resources& resources, const Scene& s
         std::min<std::uint64_t>(working_groups(layout), device.is_cpu ? device.compute_units : gpu_hot_copies);
     tally.hot_copies_private = layout.plan.active_threads <= tally.hot_copies;
     const auto bytes = std::min(hot_copy_bytes, share_of(resources.limits, 24) / tally.hot_copies);
-    tally.hot_cells =
-        std::min(bytes / (shape.patterns * sizeof(kernel::Sum)), checked_product({voxels, shape.gates, shape.sources}));
+    tally.hot_cells = std::min(bytes / (tally.cell_values * sizeof(kernel::Sum)),
+                               checked_product({voxels, shape.gates, shape.slabs()}));
 }
 
 ChunkJob chunk_job(const MemoryLimits& limits, const Layout& layout, const Scene& scene, const DeviceScene& tables) {
@@ -115,9 +124,12 @@ ChunkJob chunk_job(const MemoryLimits& limits, const Layout& layout, const Scene
     if (!volume.mixtures.empty()) {
         job.buffers.push_back({sizeof(kernel::MixedVoxel), 3});
     }
+    if (!volume.splits.empty()) {
+        job.buffers.push_back({sizeof(kernel::SplitVoxel), 3, most_voxels / (sizeof(kernel::SplitVoxel) / word_bytes)});
+    }
     if (scene.recording.volume) {
         const FieldShape shape = field_shape(scene);
-        const auto words = checked_product({words_per_value, shape.patterns, shape.sources});
+        const auto words = checked_product({words_per_value, layout.tally.cell_values, shape.slabs()});
         job.axes.push_back({shape.gates});
         job.buffers.push_back({words * word_bytes, 4, most_tally_words / words});
         // The marks are too few to give each cell its part, so they are counted for the largest tally there could be.
@@ -131,7 +143,8 @@ ChunkJob chunk_job(const MemoryLimits& limits, const Layout& layout, const Scene
     job.fixed_buffers.insert(job.fixed_buffers.end(),
                              {sizeof(kernel::Status), layout.hot_sums() * sizeof(kernel::Sum), layout.arena_bytes,
                               layout.inbox_photons * tables.slot_bytes(), workers * layout.lanes * tables.slot_bytes(),
-                              workers * sizeof(kernel::Worker), layout.absorbed_copies * absorbed_copy_bytes(tables)});
+                              workers * sizeof(kernel::Worker), layout.energy_copies * energy_copy_bytes(tables),
+                              layout.stored_photons * sizeof(kernel::StoredPhoton)});
     return job;
 }
 
@@ -148,7 +161,7 @@ void shape_window(Layout& layout, const Scene& scene) {
 
 void shape_tally(Layout& layout, const Scene& scene) {
     kernel::TallyLayout& tally = layout.tally;
-    const auto layers = scene.recording.volume ? layout.window.size.gate * field_shape(scene).sources : 0;
+    const auto layers = scene.recording.volume ? layout.window.size.gate * field_shape(scene).slabs() : 0;
     tally.cells = layout.window.voxels * layers;
     tally.hot_cells = std::min(tally.hot_cells, tally.cells);
 }
@@ -156,25 +169,28 @@ void shape_tally(Layout& layout, const Scene& scene) {
 std::uint64_t volume_bytes(const Volume& volume) {
     const auto labels = std::visit([](const auto& values) { return std::span(values).size_bytes(); }, volume.labels);
     const auto properties = volume.mua.size() + volume.mus.size() + volume.g.size() + volume.n.size();
-    return labels + properties * sizeof(float) + volume.mixtures.size() * sizeof(Mixture);
+    return labels + properties * sizeof(float) + volume.mixtures.size() * sizeof(Mixture) +
+           volume.splits.size() * sizeof(Split);
 }
 
 }  // namespace
 
 std::uint64_t Layout::tally_words() const {
-    return words_per_value * tally.cells * tally.patterns;
+    return words_per_value * tally.cells * tally.cell_values;
 }
 
 std::uint64_t Layout::hot_sums() const {
-    return std::uint64_t{tally.hot_cells} * tally.hot_copies * tally.patterns;
+    return std::uint64_t{tally.hot_cells} * tally.hot_copies * tally.cell_values;
 }
 
 Layout lay_out(const Resources& resources, const Scene& scene, const DeviceScene& tables, std::uint64_t photons) {
-    Layout layout{.lanes = resources.lanes, .tally = {.patterns = scene.source.pattern_count}};
+    Layout layout{.lanes = resources.lanes,
+                  .tally = {.cell_values = field_shape(scene).patterns * field_shape(scene).parts}};
     choose_threads(layout, resources, tables, photons);
-    layout.absorbed_copies = absorbed_copies_for(resources.limits, layout, tables);
+    layout.energy_copies = energy_copies_for(resources.limits, layout, tables);
     layout.arena_bytes = arena_bytes_for(resources, scene, tables);
     choose_hot_cells(layout, resources, scene);
+    choose_segments(layout, resources.limits, scene);
 
     layout.plan.chunk = plan_chunks(resources.limits, chunk_job(resources.limits, layout, scene, tables));
     if (layout.chunked()) {

@@ -17,8 +17,10 @@ struct Layout {
     kernel::Window window{};      ///< at the origin
     kernel::TallyLayout tally{};  ///< with the hot cells at the start; no cells if no volume is recorded
     std::uint64_t arena_bytes = 0;
-    std::uint64_t inbox_photons = 0;    ///< none if the job is one chunk
-    std::uint32_t absorbed_copies = 1;  ///< a power of two
+    std::uint64_t inbox_photons = 0;  ///< none if the job is one chunk
+    /// The detected photons' rows at which a segment of the run ends, and the stored photons that one can replay.
+    std::uint64_t segment_rows = 0, stored_photons = 0;
+    std::uint32_t energy_copies = 1;  ///< a power of two
 
     [[nodiscard]] bool chunked() const { return plan.chunk.chunks > 1; }
     [[nodiscard]] std::uint64_t tally_words() const;

@@ -57,14 +57,12 @@ Scheduler::Scheduler(const Device& device, Engine& engine, const Scene& scene, c
       faults_(scene, layout.chunked()),
       length_(tuning.launch_seconds, engine.empty_launch_seconds()),
       job_(tables.job),
-      most_parked_bytes_(layout.chunked() ? available_host_memory() / 8 : 0),
-      // Ending a segment idles the device while its last photons finish, which matters more the more lanes it has.
-      row_limit_(std::max<std::uint64_t>(1U << 16, 8 * layout.plan.active_threads * layout.lanes)) {
+      most_parked_bytes_(layout.chunked() ? available_host_memory() / 8 : 0) {
     choose_rhythm(job_, scene, device);
     job_.workers = layout.plan.active_threads;
     job_.chunked = layout.chunked();
     job_.tally = layout.tally;
-    job_.absorbed_copies = layout.absorbed_copies;
+    job_.energy_copies = layout.energy_copies;
     job_.window = layout.window;
     engine_.load_tables(tables);
     show_window(window_around(source_place(tables), job_.window.size, job_.grid));
@@ -74,14 +72,17 @@ Result Scheduler::run(PhotonRange range, const Observer& observer) {
     const auto start = Clock::now();
     observer_ = observer;
     waves_ = 0;
+    const bool has_slab_weights = is_replay_sum(scene_.recording.quantity) || !scene_.recording.adjoint.empty();
     result_ = {.weight_unit = tables_.weight_unit,
                .field_unit = tables_.field_unit,
+               .slab_weights = std::vector<ExactSum>(has_slab_weights ? field_shape(scene_).slabs() : 0),
                .field = Field(scene_.recording.volume ? field_shape(scene_).cell_count() : 0),
                .detectors = DetectorTallies(scene_),
                .detections = {.columns = scene_.detects() ? detection_columns(scene_) : 0},
                .trajectories = {.columns = trajectory_columns}};
     // A segment's photons are numbered in 32 bits, and one work-item's share of them cannot overflow its ledger.
-    const auto longest = std::min<std::uint64_t>(1U << 30, std::uint64_t{job_.workers} << 24);
+    const auto longest = std::min<std::uint64_t>(layout_.stored_photons > 0 ? layout_.stored_photons : 1U << 30,
+                                                 std::uint64_t{job_.workers} << 24);
     while (result_.photons < range.count && !stop_wanted()) {
         run_segment({range.first + result_.photons, std::min(longest, range.count - result_.photons)});
     }
@@ -95,6 +96,9 @@ void Scheduler::run_segment(PhotonRange segment) {
     job_.first_photon = segment.first;
     segment_photons_ = segment.count;
     handed_out_ = 0;
+    if (scene_.replay && scene_.replay->stored) {
+        engine_.stored_photons().write(tables_.stored_photons(*scene_.replay->stored, segment.first, segment.count));
+    }
     collector_.emplace(scene_, tables_, segment.first, result_, parking_);
     const Place home = window_around(source_place(tables_), job_.window.size, job_.grid);
     while (handed_out_ < segment_photons_ || parking_.bytes() > 0) {
@@ -161,7 +165,7 @@ void Scheduler::launch_new() {
     job_.tickets = segment_photons_;
     while (handed_out_ < segment_photons_ && parking_.bytes() < parking_limit()) {
         launch(length_.rounds());
-        if (collector_->detection_rows() >= row_limit_ || stop_wanted()) {
+        if (collector_->detection_rows() >= layout_.segment_rows || stop_wanted()) {
             segment_photons_ = handed_out_;
         }
     }

@@ -43,7 +43,6 @@ private:
     LaunchLength length_;
     kernel::Job job_;
     std::uint64_t most_parked_bytes_;
-    std::uint64_t row_limit_;
     Statistics statistics_;
 
     // Of the run and the segment under way.

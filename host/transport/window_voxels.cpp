@@ -46,9 +46,11 @@ template <typename Label>
 void fill_labels(Buffer& buffer, const Volume& volume, const kernel::Window& window) {
     constexpr Label border = std::numeric_limits<Label>::max();
     constexpr Label mixed = border - 1;
-    if (!volume.mixtures.empty()) {
+    if (!volume.mixtures.empty() || !volume.splits.empty()) {
         fill_window(buffer, volume.size, window, border, [&volume](std::uint64_t voxel) {
-            return volume.mixtures[voxel].share > 0 ? mixed : static_cast<Label>(volume.label(voxel));
+            const bool has_two =
+                volume.splits.empty() ? volume.mixtures[voxel].share > 0 : volume.splits[voxel].upper > 0;
+            return has_two ? mixed : static_cast<Label>(volume.label(voxel));
         });
         return;
     }
@@ -74,8 +76,8 @@ WindowVoxels::WindowVoxels(Context& context, const ProgramSource& source, const 
       mus(optional_array<float>(context, "the voxels' mus", !scene.volume.mus.empty(), window)),
       g(optional_array<float>(context, "the voxels' g", !scene.volume.g.empty(), window)),
       n(optional_array<float>(context, "the voxels' n", !scene.volume.n.empty(), window)),
-      mixtures(
-          optional_array<kernel::MixedVoxel>(context, "the mixed voxels", !scene.volume.mixtures.empty(), window)) {
+      mixtures(optional_array<kernel::MixedVoxel>(context, "the mixed voxels", !scene.volume.mixtures.empty(), window)),
+      splits(optional_array<kernel::SplitVoxel>(context, "the split voxels", !scene.volume.splits.empty(), window)) {
     if (source.switches.at("CLEARANCES") != 0) {
         clearance_kernel_.emplace(context, source, "measure_clearance");
     }
@@ -117,6 +119,12 @@ void WindowVoxels::load(const Scene& scene, const kernel::Window& window) {
     fill_window(mixtures, volume.size, window, kernel::MixedVoxel{}, [&volume](std::uint64_t voxel) {
         const Mixture& mixture = volume.mixtures[voxel];
         return kernel::MixedVoxel{static_cast<std::uint16_t>(volume.label(voxel)), mixture.other, mixture.share, 0};
+    });
+    fill_window(splits, volume.size, window, kernel::SplitVoxel{}, [&volume](std::uint64_t voxel) {
+        const auto [upper, normal, offset] = volume.splits[voxel];
+        const auto lower = static_cast<std::uint16_t>(volume.label(voxel));
+        return upper == 0 ? kernel::SplitVoxel{}
+                          : kernel::SplitVoxel{lower, upper, {normal[0], normal[1], normal[2]}, offset};
     });
 }
 

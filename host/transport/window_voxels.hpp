@@ -16,7 +16,7 @@ public:
 
     void load(const Scene& scene, const kernel::Window& window);
 
-    Buffer labels, mua, mus, g, n, mixtures;
+    Buffer labels, mua, mus, g, n, mixtures, splits;
 
 private:
     void measure_clearances(const kernel::Window& window);

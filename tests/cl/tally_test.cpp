@@ -10,7 +10,7 @@ struct TallyBench {
     static constexpr kernel::Window window{.size = {4, 1, 1, 1}, .row = 6, .plane = 18, .voxels = 54};
     static constexpr std::uint32_t first_cell = 25;
     static constexpr kernel::TallyLayout layout{
-        .cells = 54, .patterns = 1, .hot_first = first_cell, .hot_cells = 2, .hot_copies = 3};
+        .cells = 54, .cell_values = 1, .hot_first = first_cell, .hot_cells = 2, .hot_copies = 3};
 
     ProgramSource source;
     TallyBuffers buffers{shared_context(), 3ULL * 54, 6};
