@@ -57,6 +57,17 @@ nb::dlpack::dtype dtype_of(const ElementNames& names) {
     return {static_cast<std::uint8_t>(code), static_cast<std::uint8_t>(8 * names.bytes), 1};
 }
 
+nb::object owning_array(void* values, nb::dlpack::dtype dtype, const std::vector<std::uint64_t>& shape,
+                        bool first_index_fastest, std::shared_ptr<void> owner) {
+    using Owner = std::shared_ptr<void>;
+    const nb::capsule keeper(new Owner(std::move(owner)),
+                             [](void* kept) noexcept { delete static_cast<Owner*>(kept); });
+    const std::vector<std::size_t> lengths(shape.begin(), shape.end());
+    return nb::ndarray<nb::numpy>(values, lengths.size(), lengths.data(), keeper, nullptr, dtype,
+                                  nb::device::cpu::value, 0, first_index_fastest ? 'F' : 'C')
+        .cast();
+}
+
 nb::object jdata_to_numpy(Json object, const std::string& path) {
     const auto size = object.value("_ArraySize_", Json::array());
     if (size.is_array() && std::find(size.begin(), size.end(), 0) != size.end()) {
@@ -125,13 +136,13 @@ ArrayView view_of(const InputArray& array, std::string_view key) {
 
 nb::object to_numpy(void* values, Element element, const std::vector<std::uint64_t>& shape, bool first_index_fastest,
                     std::shared_ptr<void> owner) {
-    using Owner = std::shared_ptr<void>;
-    const nb::capsule keeper(new Owner(std::move(owner)),
-                             [](void* kept) noexcept { delete static_cast<Owner*>(kept); });
-    const std::vector<std::size_t> lengths(shape.begin(), shape.end());
-    return nb::ndarray<nb::numpy>(values, lengths.size(), lengths.data(), keeper, nullptr, dtype_of(names_of(element)),
-                                  nb::device::cpu::value, 0, first_index_fastest ? 'F' : 'C')
-        .cast();
+    return owning_array(values, dtype_of(names_of(element)), shape, first_index_fastest, std::move(owner));
+}
+
+nb::object volume_to_numpy(const std::shared_ptr<float>& values, const std::vector<std::uint64_t>& shape,
+                           bool is_complex) {
+    constexpr nb::dlpack::dtype complex64{static_cast<std::uint8_t>(nb::dlpack::dtype_code::Complex), 64, 1};
+    return owning_array(values.get(), is_complex ? complex64 : nb::dtype<float>(), shape, true, values);
 }
 
 }  // namespace mcxcl

@@ -29,6 +29,10 @@ ArrayView view_of(const InputArray& array, std::string_view key);
 nb::object to_numpy(void* values, Element element, const std::vector<std::uint64_t>& shape, bool first_index_fastest,
                     std::shared_ptr<void> owner);
 
+/// With x fastest. Real and imaginary parts alternate.
+nb::object volume_to_numpy(const std::shared_ptr<float>& values, const std::vector<std::uint64_t>& shape,
+                           bool is_complex);
+
 /// The array takes over the vector's memory.
 template <typename Value>
 nb::object to_numpy(std::vector<Value> values, Element element, const std::vector<std::uint64_t>& shape,

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "adjoint_jacobians.hpp"
 #include "detector_summary.hpp"
 #include "mask_file.hpp"
 #include "output_volume.hpp"
@@ -21,20 +22,38 @@ nb::object doubles(std::vector<double> values) {
     return to_numpy(std::move(values), Element::f64, {count});
 }
 
-void add_fields(nb::dict& dict, const Scene& scene, const FieldArrays& fields, const std::string& key_ending) {
+/// As pmcxcl has them.
+std::vector<std::uint64_t> field_axes(const Scene& scene) {
     const auto shape = field_shape(scene);
     std::vector<std::uint64_t> axes{std::uint64_t{shape.patterns} * shape.size[0], shape.size[1], shape.size[2],
                                     shape.gates};
-    if (shape.sources > 1) {
-        axes.insert(axes.end(), {1, shape.sources});  // pmcxcl keeps an axis for replayed detectors.
+    const auto blocks = std::uint64_t{shape.sources} * (has_complex_arrays(scene) ? 1 : shape.parts);
+    if (blocks > 1) {
+        axes.insert(axes.end(), {shape.detectors, blocks});
+    } else if (scene.replay && scene.replay->detector < 0) {
+        axes.push_back(shape.detectors);
     }
+    return axes;
+}
+
+void add_fields(nb::dict& dict, const Scene& scene, const FieldArrays& fields, const std::string& key_ending) {
+    const bool is_complex = has_complex_arrays(scene);
     if (fields.flux) {
-        dict[("flux" + key_ending).c_str()] = to_numpy(fields.flux.get(), Element::f32, axes, true, fields.flux);
+        dict[("flux" + key_ending).c_str()] = volume_to_numpy(fields.flux, field_axes(scene), is_complex);
     }
     if (fields.reflectance) {
-        dict[("dref" + key_ending).c_str()] =
-            to_numpy(fields.reflectance.get(), Element::f32, axes, true, fields.reflectance);
+        dict[("dref" + key_ending).c_str()] = volume_to_numpy(fields.reflectance, field_axes(scene), is_complex);
     }
+    const auto& size = scene.volume.size;
+    for (std::size_t kind = 0; kind < fields.jacobians.size(); ++kind) {
+        dict[nb::cast(name_of(scene.recording.adjoint[kind]))] = volume_to_numpy(
+            fields.jacobians[kind], {size[0], size[1], size[2], jacobian_shape(scene).pairs()}, is_complex);
+    }
+}
+
+nb::object media_array(const Scene& scene) {
+    static_assert(sizeof(Medium) == 4 * sizeof(float));
+    return to_numpy(scene.media, Element::f32, {4, scene.media.size()});
 }
 
 nb::object table_array(PhotonTable& table) {
@@ -48,7 +67,8 @@ void add_photons(nb::dict& dict, const Job& job, Result& result) {
             std::vector<PhotonSeed> seeds;
             seeds.reserve(table.rows());
             for (const auto photon : table.photons) {
-                seeds.push_back({photon, job.scene.seed});
+                const auto origin = job.scene.origin_of(photon);
+                seeds.push_back({origin.number, origin.seed});
             }
             dict["seeds"] = to_numpy(std::move(seeds), Element::u8, {sizeof(PhotonSeed), table.rows()});
         }
@@ -112,7 +132,7 @@ nb::dict statistics_dict(const Scene& scene, const Outcome& outcome) {
     dict["normalizer"] = OutputVolume(scene, result).normalizer();
     dict["unitinmm"] = scene.voxel_size;
     dict["workload"] = std::vector{1.0};
-    dict["seed"] = scene.seed;
+    dict["seed"] = provenance.seed;
     dict["quantity"] = provenance.quantity;
     dict["unit"] = provenance.unit;
     dict["energymedia"] = doubles(result.medium_energies());
@@ -140,6 +160,9 @@ nb::dict result_dict(const Job& job, CampaignOutcome ending, const FieldArrays& 
     add_photons(dict, job, outcome.result);
     if (job.scene.has_detectors()) {
         dict["detectors"] = detector_dict(job.scene, outcome.result);
+    }
+    if (job.scene.polarization) {
+        dict["prop"] = media_array(job.scene);
     }
     dict["stat"] = statistics_dict(job.scene, outcome);
     if (ending.reached_error) {

@@ -21,6 +21,12 @@ Crew crew_of(const Session::Flags& flags) {
             read_device_flag(options, flag.first, flag.second.first, flag.second.second);
         }
     }
+    for (const auto number : numbers) {
+        if (const auto count = list_devices().size(); count > 0 && number > count) {
+            throw InputError("gpuid: there is no device {}; this machine has {}, numbered from 1 (see devices())",
+                             number, count);
+        }
+    }
     return {options, numbers};
 }
 
@@ -128,6 +134,9 @@ nb::dict Session::run(const nb::object& progress) {
         }
         if (scene.recording.volume) {
             fields = field_arrays(scene, ending.outcome.result);
+        }
+        if (scene.recording.volume && !scene.recording.adjoint.empty()) {
+            fields.jacobians = jacobian_arrays(scene, ending.outcome.result);
         }
         ending.outcome.result.field = {};
         if (ending.errors) {

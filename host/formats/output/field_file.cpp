@@ -2,15 +2,18 @@
 
 #include <algorithm>
 
+#include "adjoint_jacobians.hpp"
 #include "image_file.hpp"
 #include "output_volume.hpp"
+#include "sizes.hpp"
 
 namespace mcxcl {
 
 namespace {
 
-/// The values in the result's own order, with the pattern fastest.
-ByteSource interleaved_patterns(const OutputVolume& volume) {
+/// The values in their own order, which for a field has the pattern fastest.
+template <typename Values>
+ByteSource in_own_order(const Values& volume) {
     auto source = generated_source<float>(
         volume.shape().cell_count(),
         [&volume](std::uint64_t first, std::span<float> values) { volume.read(first, values); });
@@ -54,55 +57,49 @@ ByteSource separate_patterns(const OutputVolume& volume) {
     return source;
 }
 
-/// `later_axes` are those after x, y and z; the first of them is spaced as the gates are.
-Image field_image(const Scene& scene, const OutputVolume& volume, const OutputSettings& settings,
-                  const std::vector<std::uint64_t>& later_axes) {
-    std::vector<std::uint64_t> shape(scene.volume.size.begin(), scene.volume.size.end());
-    shape.insert(shape.end(), later_axes.begin(), later_axes.end());
-    std::vector<double> spacing{scene.voxel_size, scene.voxel_size, scene.voxel_size, scene.gates.width};
-    spacing.resize(shape.size(), 1);
-    auto provenance = field_provenance(scene);
-    provenance.quantity.insert(0, settings.holds_errors ? "std error of " : "");
-    return {{"single", shape, true, separate_patterns(volume)}, spacing, scene.gates.start, provenance};
-}
-
-Image nifti_field(const Scene& scene, const OutputVolume& volume, const OutputSettings& settings) {
-    const FieldShape& shape = volume.shape();
-    return field_image(scene, volume, settings,
-                       {std::uint64_t{shape.gates} * shape.patterns * shape.slabs() * shape.parts});
-}
-
-Image jnifti_field(const Scene& scene, const OutputVolume& volume, const OutputSettings& settings) {
-    const FieldShape& shape = volume.shape();
-    std::vector<std::uint64_t> later_axes{shape.gates, shape.patterns};
-    if (const auto blocks = shape.slabs() * shape.parts; blocks > 1) {
-        later_axes.push_back(blocks);
+/// The image without its values. JNIfTI declares the axes after z one by one, and NIfTI has them as one.
+Image described_volume(const Scene& scene, const OutputSettings& settings) {
+    Image image{{"single", {scene.volume.size.begin(), scene.volume.size.end()}, true},
+                {scene.voxel_size, scene.voxel_size, scene.voxel_size}};
+    auto& axes = image.array.shape;
+    if (!scene.recording.adjoint.empty()) {
+        const auto shape = jacobian_shape(scene);
+        axes.insert(axes.end(), {shape.pairs(), std::uint64_t{shape.kinds} * shape.parts});
+        image.provenance = adjoint_provenance(scene);
+    } else {
+        const auto shape = field_shape(scene);
+        axes.insert(axes.end(), {shape.gates, shape.patterns});
+        if (const auto blocks = shape.slabs() * shape.parts; blocks > 1) {
+            axes.push_back(blocks);
+        }
+        image.spacing.push_back(scene.gates.width);
+        image.start_time = scene.gates.start;
+        image.provenance = field_provenance(scene);
+        image.provenance.quantity.insert(0, settings.holds_errors ? "std error of " : "");
     }
-    return field_image(scene, volume, settings, later_axes);
+    for (; !is_jdata(settings.format) && axes.size() > 4; axes.pop_back()) {
+        axes[3] *= axes.back();
+    }
+    image.spacing.resize(axes.size(), 1);
+    return image;
 }
 
-}  // namespace
-
-void write_field_header(const Scene& scene, const Result& result, const OutputSettings& settings,
-                        std::ostream& stream) {
-    const OutputVolume volume(scene, result);
-    write_nifti_header(nifti_field(scene, volume, settings), settings.placement, settings.format == OutputFormat::nii,
-                       stream);
-}
-
-void write_field(const Scene& scene, const Result& result, const OutputSettings& settings, std::ostream& stream) {
-    const OutputVolume volume(scene, result);
+/// The formats with a header take the values in the order that it declares, and the others as `bare`.
+void write_values(const Scene& scene, const OutputSettings& settings, const ByteSource& declared,
+                  const ByteSource& bare, std::ostream& stream) {
     constexpr std::uint32_t opengl_rgba32f = 0x8814;
+    auto image = described_volume(scene, settings);
+    image.array.bytes = declared;
     switch (settings.format) {
         case OutputFormat::jnii:
         case OutputFormat::bnii:
-            write_jnifti(jnifti_field(scene, volume, settings), settings, stream);
+            write_jnifti(image, settings, stream);
             break;
         case OutputFormat::nii:
-            write_field_header(scene, result, settings, stream);
+            write_nifti_header(image, settings.placement, true, stream);
             [[fallthrough]];
         case OutputFormat::hdr:
-            write_source(stream, separate_patterns(volume));
+            write_source(stream, declared);
             break;
         case OutputFormat::tx3:
             write_bytes(stream, bytes_of(opengl_rgba32f));
@@ -110,8 +107,31 @@ void write_field(const Scene& scene, const Result& result, const OutputSettings&
             [[fallthrough]];
         case OutputFormat::mc2:
         case OutputFormat::ubj:
-            write_source(stream, interleaved_patterns(volume));
+            write_source(stream, bare);
             break;
+    }
+}
+
+}  // namespace
+
+std::uint64_t field_file_bytes(const Scene& scene) {
+    const auto cells =
+        scene.recording.adjoint.empty() ? field_shape(scene).cell_count() : jacobian_shape(scene).cell_count();
+    return checked_product({cells, sizeof(float)});
+}
+
+void write_field_header(const Scene& scene, const Result& /*result*/, const OutputSettings& settings,
+                        std::ostream& stream) {
+    write_nifti_header(described_volume(scene, settings), settings.placement, false, stream);
+}
+
+void write_field(const Scene& scene, const Result& result, const OutputSettings& settings, std::ostream& stream) {
+    if (!scene.recording.adjoint.empty()) {
+        const AdjointJacobians jacobians(scene, result);
+        write_values(scene, settings, in_own_order(jacobians), in_own_order(jacobians), stream);
+    } else {
+        const OutputVolume volume(scene, result);
+        write_values(scene, settings, separate_patterns(volume), in_own_order(volume), stream);
     }
 }
 

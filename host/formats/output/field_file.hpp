@@ -1,4 +1,4 @@
-// The volume output in each of its formats.
+// The volume output, or the adjoint Jacobians made from it, in each of its formats.
 #pragma once
 
 #include <ostream>
@@ -8,6 +8,9 @@
 #include "scene.hpp"
 
 namespace mcxcl {
+
+/// Of the values, before any compression.
+std::uint64_t field_file_bytes(const Scene& scene);
 
 /// The file that holds the values; for the format `hdr` that is the .img file.
 void write_field(const Scene& scene, const Result& result, const OutputSettings& settings, std::ostream& stream);

@@ -18,21 +18,29 @@ std::uint64_t voxel_index(const Extent& size, const Voxel& voxel) {
     return voxel[0] + size[0] * (voxel[1] + size[1] * voxel[2]);
 }
 
-bool is_tissue(const Volume& volume, const Voxel& voxel) {
+/// A split voxel with tissue on one side only counts as that tissue.
+std::uint32_t shown_label(const Volume& volume, std::uint64_t voxel) {
+    const auto label = volume.label(voxel);
+    return label == 0 && !volume.splits.empty() ? volume.splits[voxel].upper : label;
+}
+
+/// The label below any plane, or 0 beyond the grid.
+std::uint32_t label_at(const Volume& volume, const Voxel& voxel) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
         if (voxel[axis] < 0 || voxel[axis] >= volume.size[axis]) {
-            return false;
+            return 0;
         }
     }
-    return volume.label(voxel_index(volume.size, voxel)) != 0;
+    return volume.label(voxel_index(volume.size, voxel));
 }
 
 bool is_surface(const Volume& volume, const Voxel& voxel) {
-    if (!is_tissue(volume, voxel)) {
-        return false;
+    if (const auto index = voxel_index(volume.size, voxel); volume.label(index) == 0) {
+        return shown_label(volume, index) != 0;
     }
     for (int around = 0; around < 27; ++around) {
-        if (!is_tissue(volume, {voxel[0] + around % 3 - 1, voxel[1] + around / 3 % 3 - 1, voxel[2] + around / 9 - 1})) {
+        if (label_at(volume, {voxel[0] + around % 3 - 1, voxel[1] + around / 3 % 3 - 1, voxel[2] + around / 9 - 1}) ==
+            0) {
             return true;
         }
     }
@@ -83,7 +91,8 @@ template <typename Value>
 JDataArray label_mark_pairs(std::string_view type, const Volume& volume, const std::vector<bool>& marks) {
     const auto fill = [&volume, &marks](std::uint64_t index, std::span<Value> values) {
         for (auto& value : values) {
-            value = static_cast<Value>(index % 2 == 0 ? volume.label(index / 2) : std::uint32_t{marks[index / 2]});
+            value =
+                static_cast<Value>(index % 2 == 0 ? shown_label(volume, index / 2) : std::uint32_t{marks[index / 2]});
             ++index;
         }
     };
@@ -94,7 +103,7 @@ JDataArray label_mark_pairs(std::string_view type, const Volume& volume, const s
 }
 
 std::uint32_t marked_label(const Volume& volume, const std::vector<bool>& marks, std::uint64_t voxel) {
-    return volume.label(voxel) | (marks[voxel] ? 1U << 31 : 0);
+    return shown_label(volume, voxel) | (marks[voxel] ? 1U << 31 : 0);
 }
 
 }  // namespace

@@ -5,9 +5,23 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "adjoint_jacobians.hpp"
 #include "version.hpp"
 
 namespace mcxcl {
+
+namespace {
+
+Provenance volume_provenance(const Scene& scene, std::string_view quantity, std::string_view unit) {
+    Provenance provenance{std::string(quantity), std::string(unit), seed_of(scene)};
+    if (scene.is_complex()) {
+        provenance.quantity.insert(0, "complex ");
+        provenance.frequency = scene.frequency;
+    }
+    return provenance;
+}
+
+}  // namespace
 
 std::string Provenance::label() const {
     return fmt::format("{}{} [{}]", quantity, power ? fmt::format(" at {:g} W", *power) : "", unit);
@@ -40,16 +54,31 @@ Provenance field_provenance(const Scene& scene) {
         {"mean scatterings", "1", "weight"},
     }};
     const Names& names = by_quantity.at(static_cast<std::size_t>(scene.recording.quantity));
-    const auto quantity = fmt::format("{}{}", scene.is_complex() ? "complex " : "", names.quantity);
-    const auto seed = seed_of(scene);
+    auto provenance = volume_provenance(scene, names.quantity, names.unit);
     if (scene.recording.normalization == Normalization::none) {
-        return {"raw " + quantity, names.raw_unit, seed};
-    }
-    if (const auto power = scene.recording.power) {
+        provenance.quantity.insert(0, "raw ");
+        provenance.unit = names.raw_unit;
+    } else if (scene.recording.power) {
         const bool absorbed = scene.recording.quantity == Quantity::energy;
-        return {absorbed ? "absorbed power" : "fluence rate", absorbed ? "W/cm^3" : "W/cm^2", seed, power};
+        provenance.quantity = absorbed ? "absorbed power" : "fluence rate";
+        provenance.unit = absorbed ? "W/cm^3" : "W/cm^2";
+        provenance.power = scene.recording.power;
     }
-    return {quantity, names.unit, seed};
+    if (scene.replay && scene.replay->detector < 0) {
+        provenance.replayed_detectors = field_shape(scene).detectors;
+    }
+    return provenance;
+}
+
+Provenance adjoint_provenance(const Scene& scene) {
+    std::string names;
+    std::string units;
+    for (const auto kind : scene.recording.adjoint) {
+        const std::string_view comma = names.empty() ? "" : ", ";
+        names += fmt::format("{}{}", comma, name_of(kind));
+        units += fmt::format("{}{}", comma, kind == AdjointKind::diffusion ? "1/mm^3" : "1/mm");
+    }
+    return volume_provenance(scene, names, units);
 }
 
 nlohmann::ordered_json data_info(const Provenance& provenance, const OutputSettings& settings) {
@@ -63,6 +92,12 @@ nlohmann::ordered_json data_info(const Provenance& provenance, const OutputSetti
                                 {"ProgramVersion", version()}};
     if (provenance.power) {
         info["SourcePower"] = *provenance.power;
+    }
+    if (provenance.frequency) {
+        info["Frequency"] = *provenance.frequency;
+    }
+    if (provenance.replayed_detectors) {
+        info["ReplayedDetectors"] = *provenance.replayed_detectors;
     }
     return info;
 }

@@ -6,7 +6,6 @@
 #include <optional>
 #include <ostream>
 #include <string>
-#include <string_view>
 
 #include "jdata_writer.hpp"
 #include "output_settings.hpp"
@@ -16,9 +15,11 @@ namespace mcxcl {
 
 struct Provenance {
     std::string quantity;
-    std::string_view unit;
+    std::string unit;
     std::uint32_t seed = 0;
-    std::optional<double> power;  ///< of the sources, in W
+    std::optional<double> power;                      ///< of the sources, in W
+    std::optional<double> frequency;                  ///< of complex values, in Hz
+    std::optional<std::uint32_t> replayed_detectors;  ///< that have a volume each
 
     /// "fluence rate at 0.5 W [W/cm^2]"
     [[nodiscard]] std::string label() const;
@@ -30,6 +31,7 @@ struct Provenance {
 std::uint32_t seed_of(const Scene& scene);
 
 Provenance field_provenance(const Scene& scene);
+Provenance adjoint_provenance(const Scene& scene);
 
 /// The `_DataInfo_` object of a JData file.
 nlohmann::ordered_json data_info(const Provenance& provenance, const OutputSettings& settings);

@@ -9,7 +9,6 @@
 #include "field_file.hpp"
 #include "mask_file.hpp"
 #include "photon_file.hpp"
-#include "sizes.hpp"
 #include "whole_file.hpp"
 
 namespace mcxcl {
@@ -97,7 +96,7 @@ Path detections_path(const OutputSettings& settings) {
 
 void check_destination(const Scene& scene, const OutputSettings& settings) {
     if (scene.recording.volume && is_jdata(settings.format)) {
-        check_compressible(settings.compression, checked_product({field_shape(scene).cell_count(), sizeof(float)}));
+        check_compressible(settings.compression, field_file_bytes(scene));
     }
     std::error_code ignored;
     const bool new_root = !settings.root.empty() && !std::filesystem::exists(settings.root, ignored);

@@ -43,7 +43,7 @@ def mcxlab(cfg: Settings | str, /, *, progress: Progress | None = None) -> Resul
     result = run(settings, progress=progress)
     stat = result["stat"]
     if "detp" in result:
-        prop = np.array(settings["prop"], float)
+        prop = np.array(result["prop"].T if "prop" in result else settings["prop"], float)
         layout = stat["savedetflag"], len(prop) - 1, stat["srcnum"], stat["totalsource"]
         result["detp"] = {**name_detections(result["detp"], *layout), "prop": prop, "unitinmm": stat["unitinmm"]}
     if "traj" in result:

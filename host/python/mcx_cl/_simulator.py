@@ -62,12 +62,21 @@ def _flags(settings: Settings, names: Mapping[str, str]) -> dict[str, tuple[str,
     return {flag: (key, text(key)) for key, flag in names.items() if key in settings}
 
 
+def _as_array(key: str, value: Any) -> NDArray[Any]:
+    try:
+        return np.asarray(value)
+    except ValueError as error:
+        raise ValueError(f"{key} is no array, whose rows must all be of one length: {error}") from None
+
+
+def _optional_array(key: str, settings: Settings) -> NDArray[Any] | None:
+    array = _as_array(key, settings.get(key, ()))
+    return _contiguous(key, array) if array.size else None
+
+
 def _contiguous(key: str, value: Any) -> NDArray[Any]:
     """The array itself where the library can read it as it lies."""
-    try:
-        array = np.asarray(value)
-    except ValueError as error:
-        raise ValueError(f"{key} is no array: {error}") from None
+    array = _as_array(key, value)
     if array.dtype.kind not in "biuf" or array.dtype.itemsize > 8 or array.size == 0:
         raise ValueError(f"{key} is {array.dtype} of shape {array.shape}, but must hold integers, booleans or floats")
     keeps_order = key == "vol" and array.ndim == 3 and array.flags.c_contiguous
@@ -164,7 +173,7 @@ class Simulator:
         volume = self._volume
         if gives_volume:
             volume = _contiguous("vol", settings["vol"]) if "vol" in settings else None
-        pattern = _contiguous("srcpattern", settings["srcpattern"]) if np.size(settings.get("srcpattern", ())) else None
+        pattern = _optional_array("srcpattern", settings)
         apart = ("vol", "srcpattern", *_DEVICE_FLAGS, *_CAMPAIGN_FLAGS)
         rest = {key: value for key, value in settings.items() if key not in apart}
         may_differ = gives_volume or volume is None or volume is not self._prepared_volume
