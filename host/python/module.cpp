@@ -75,7 +75,7 @@ void define_module(nb::module_& module) {
     module.def("benchmark_keywords", benchmark_keywords, "name"_a);
     nb::class_<Session>(module, "Session")
         .def(nb::init<const Session::Flags&>(), "flags"_a)
-        .def("prepare", &Session::prepare, "keywords"_a, "volume"_a.none(), "volume_may_differ"_a, "pattern"_a.none(),
+        .def("prepare", &Session::prepare, "keywords"_a, "volume"_a.none(), "volume_may_differ"_a, "arrays"_a,
              "campaign_flags"_a)
         .def("run", &Session::run, "progress"_a.none())
         .def("marked_labels", [](const Session& session) { return marked_labels(session.job().scene); })

@@ -106,6 +106,10 @@ nb::dict detector_dict(const Scene& scene, const Result& result) {
     dict["mean_path"] = rows(&DetectorSummary::mean_paths);
     dict["curve"] = rows(&DetectorSummary::curve);
     dict["time_edges"] = doubles(std::move(edges));
+    if (const auto& correlation = scene.recording.correlation) {
+        dict["g1"] = rows(&DetectorSummary::g1);
+        dict["lags"] = doubles(correlation->lags);
+    }
     return dict;
 }
 
@@ -132,7 +136,7 @@ nb::dict statistics_dict(const Scene& scene, const Outcome& outcome) {
     dict["normalizer"] = OutputVolume(scene, result).normalizer();
     dict["unitinmm"] = scene.voxel_size;
     dict["workload"] = std::vector{1.0};
-    dict["seed"] = provenance.seed;
+    dict["seed"] = scene.seed;
     dict["quantity"] = provenance.quantity;
     dict["unit"] = provenance.unit;
     dict["energymedia"] = doubles(result.medium_energies());

@@ -63,7 +63,7 @@ private:
 Session::Session(const Flags& flags) : crew_(crew_of(flags)) {}
 
 Warnings Session::prepare(const nb::dict& keywords, const std::optional<InputArray>& volume, bool volume_may_differ,
-                          const std::optional<InputArray>& pattern, const Flags& campaign_flags) {
+                          const Arrays& given, const Flags& campaign_flags) {
     job_ = nullptr;
     options_ = {};
     for (const auto& flag : campaign_flags) {
@@ -74,12 +74,12 @@ Warnings Session::prepare(const nb::dict& keywords, const std::optional<InputArr
         const std::string key = nb::str(keyword.first).c_str();
         values[key] = to_json(keyword.second, key);
     }
-    KeywordArrays arrays;
+    const auto view = [&](const std::string& key) {
+        return given.contains(key) ? std::optional(view_of(given.at(key), key)) : std::nullopt;
+    };
+    KeywordArrays arrays{.pattern = view("srcpattern"), .seeds = view("seed"), .detections = view("detphotons")};
     if (volume) {
         arrays.volume = view_of(*volume, "vol");
-    }
-    if (pattern) {
-        arrays.pattern = view_of(*pattern, "srcpattern");
     }
     const nb::gil_scoped_release unlocked;
     if (volume_may_differ) {

@@ -185,7 +185,7 @@ void write_detections(const Scene& scene, const Result& result, const OutputSett
     const PhotonRows rows{table,
                           detection_header(scene, result, settings, table.count),
                           "PhotonData",
-                          {"detected photons", "voxel edge", seed_of(scene)}};
+                          {"detected photons", "voxel edge", scene.seed}};
     write_rows(scene, result, settings, rows, stream);
 }
 
@@ -197,10 +197,8 @@ void write_trajectories(const Scene& scene, const Result& result, const OutputSe
                                    {"w0", "single", 4, 1},
                                    {"srcid", "uint32", 5, 1, as_integer}},
                                   settings);
-    const PhotonRows rows{table,
-                          trajectory_header(scene, result, settings),
-                          "Trajectory",
-                          {"trajectories", "voxel edge", seed_of(scene)}};
+    const PhotonRows rows{
+        table, trajectory_header(scene, result, settings), "Trajectory", {"trajectories", "voxel edge", scene.seed}};
     write_rows(scene, result, settings, rows, stream);
 }
 

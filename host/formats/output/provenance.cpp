@@ -13,7 +13,7 @@ namespace mcxcl {
 namespace {
 
 Provenance volume_provenance(const Scene& scene, std::string_view quantity, std::string_view unit) {
-    Provenance provenance{std::string(quantity), std::string(unit), seed_of(scene)};
+    Provenance provenance{std::string(quantity), std::string(unit), scene.seed};
     if (scene.is_complex()) {
         provenance.quantity.insert(0, "complex ");
         provenance.frequency = scene.frequency;
@@ -29,11 +29,6 @@ std::string Provenance::label() const {
 
 std::string Provenance::line() const {
     return fmt::format("{}; seed {}; mcx-cl {}", label(), seed, version());
-}
-
-std::uint32_t seed_of(const Scene& scene) {
-    const bool has_stored = scene.replay && scene.replay->stored && !scene.replay->stored->origins.empty();
-    return has_stored ? scene.origin_of(0).seed : scene.seed;
 }
 
 Provenance field_provenance(const Scene& scene) {

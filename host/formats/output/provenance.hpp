@@ -27,9 +27,6 @@ struct Provenance {
     [[nodiscard]] std::string line() const;
 };
 
-/// The seed that the photons came from: in a replay, that of the first one stored.
-std::uint32_t seed_of(const Scene& scene);
-
 Provenance field_provenance(const Scene& scene);
 Provenance adjoint_provenance(const Scene& scene);
 

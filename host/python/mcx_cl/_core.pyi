@@ -19,7 +19,7 @@ class Session:
         keywords: dict[str, Any],
         volume: NDArray[Any] | None,
         volume_may_differ: bool,
-        pattern: NDArray[Any] | None,
+        arrays: Mapping[str, NDArray[Any]],
         campaign_flags: Mapping[str, tuple[str, str]],
     ) -> list[str]: ...
     def run(self, progress: Callable[[int, int], object] | None) -> dict[str, Any]: ...

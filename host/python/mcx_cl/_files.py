@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -30,7 +31,7 @@ _PHOTON_HEADER = np.dtype(
 
 
 def load(path: str | os.PathLike[str], shape: Sequence[int] | None = None) -> Content:
-    """Reads an output file into "header" and the keys of `mcxlab`: "flux", "vol", "detp" and "seeds", or "traj".
+    """Reads an output file into "header" and the keys of `mcxlab`: "flux", "jmua", "vol", "detp", "traj" and so on.
 
     `shape` is (Nx, Ny, Nz), or with shared patterns (P * Nx, Ny, Nz). Only .mc2 and .ubj files need it.
     """
@@ -86,7 +87,22 @@ def _load_nifti(file: Path) -> Content:
     header = {key: value.tolist() for key, value in image.header.items()}
     if values.dtype.kind == "u" and values.ndim == 4 and len(values) == 2:
         return {"vol": values[0] | values[1].astype(np.uint32) << 31, "header": header}
-    return {"flux" if values.dtype.kind == "f" else "vol": values, "header": header}
+    if values.dtype.kind != "f":
+        return {"vol": values, "header": header}
+    return {**_name_volumes(values, header["descrip"].decode("latin-1")), "header": header}
+
+
+def _name_volumes(values: NDArray[Any], description: str) -> Content:
+    """Where our description of a file says so, joins real and imaginary parts, and tells the Jacobians apart."""
+    if re.match(r"(std error of )?(raw )?complex (fluence|j)", description):
+        real, imaginary = np.split(values, 2, axis=-1)
+        values = np.empty(real.shape, np.complex64, order="F")
+        values.real, values.imag = real, imaginary
+    if found := re.match(r"(?:complex )?(j[a-z]+(?:, j[a-z]+)*) \[", description):
+        names = found[1].split(", ")
+        kinds = values.reshape((*values.shape[:3], -1, len(names)), order="F")
+        return {name: kinds[..., kind] for kind, name in enumerate(names)}
+    return {"flux": values}
 
 
 def _load_jdata(file: Path, binary: bool) -> Content:
@@ -106,7 +122,19 @@ def _load_jdata(file: Path, binary: bool) -> Content:
         # The peers store the pattern fastest, against the shape that they declare.
         stored = values.reshape((values.shape[4], *values.shape[:4], *values.shape[5:]), order="F")
         values = np.moveaxis(stored, 0, 4)
-    return {"flux": values[..., 0] if values.shape[4:] == (1,) else values, "header": header}
+    volumes = _name_volumes(values, str(header.get("Description")))
+    if "flux" in volumes:
+        volumes["flux"] = _without_spare_axes(volumes["flux"], header.get("ReplayedDetectors"))
+    return {**volumes, "header": header}
+
+
+def _without_spare_axes(values: NDArray[Any], replayed_detectors: int | None) -> NDArray[Any]:
+    """A replay has no patterns, and its detectors take that axis, as in the result of `run`."""
+    if replayed_detectors is not None:
+        values = values.reshape((*values.shape[:4], replayed_detectors, -1), order="F")
+    if values.shape[5:] == (1,):
+        values = values[..., 0]
+    return values[..., 0] if values.shape[4:] == (1,) and replayed_detectors is None else values
 
 
 def _jdata_photons(data: Content, origin: Content) -> Content:

@@ -1,5 +1,6 @@
 """Photon records by name, as pmcx's analysis functions take them."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,19 @@ def name_detections(data: NDArray[np.float32], flags: int, media: int, patterns:
         if name in records:
             records[name] = records[name].view(np.uint32)
     return {**unpack_detectors(records, sources), "data": data}
+
+
+def join_detections(records: Mapping[str, Any]) -> tuple[NDArray[np.float32], str]:
+    """The (cells, photons) array of named groups, and the letters of `savedetflag` that describe it."""
+    letters = dict(zip(_group_widths(0xFF, 1), "dspmxvwi", strict=True))
+    names = [name for name in letters if name in records]
+    if "ppath" not in names:
+        raise ValueError("detphotons has no ppath; the first run needs p in savedetflag")
+    try:
+        groups = [np.asarray(records[name], np.float32) for name in names]
+        return np.column_stack(groups).T, "".join(letters[name] for name in names)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"detphotons must have a row of numbers for each photon in {names}: {error}") from None
 
 
 def unpack_detectors(records: Records, sources: int) -> Records:

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._devices import claim_driver
+from ._photons import join_detections
 
 Settings = Mapping[str, Any]
 Result = dict[str, Any]
@@ -69,11 +70,6 @@ def _as_array(key: str, value: Any) -> NDArray[Any]:
         raise ValueError(f"{key} is no array, whose rows must all be of one length: {error}") from None
 
 
-def _optional_array(key: str, settings: Settings) -> NDArray[Any] | None:
-    array = _as_array(key, settings.get(key, ()))
-    return _contiguous(key, array) if array.size else None
-
-
 def _contiguous(key: str, value: Any) -> NDArray[Any]:
     """The array itself where the library can read it as it lies."""
     array = _as_array(key, value)
@@ -87,6 +83,18 @@ def _snapshot(value: Any) -> NDArray[Any]:
     """A kept volume is read again whenever the scale, the shapes or the device change, so it must stay as given."""
     array = _contiguous("vol", value)
     return array.copy(order="K") if array.flags.writeable and np.may_share_memory(array, value) else array
+
+
+def _take_arrays(settings: dict[str, Any]) -> dict[str, NDArray[Any]]:
+    """Takes out the settings that the library reads in place. An empty pattern counts as not given."""
+    if isinstance(records := settings.get("detphotons"), Mapping):
+        settings["detphotons"], letters = join_detections(records)
+        settings.setdefault("savedetflag", letters)
+    keys = ["srcpattern", "detphotons"]
+    if _as_array("seed", settings.get("seed", 0)).ndim > 0:
+        keys.append("seed")
+    arrays = {key: _as_array(key, settings.pop(key)) for key in keys if key in settings}
+    return {key: _contiguous(key, array) for key, array in arrays.items() if array.size or key != "srcpattern"}
 
 
 def _print_progress(done: int, total: int) -> None:
@@ -173,12 +181,12 @@ class Simulator:
         volume = self._volume
         if gives_volume:
             volume = _contiguous("vol", settings["vol"]) if "vol" in settings else None
-        pattern = _optional_array("srcpattern", settings)
-        apart = ("vol", "srcpattern", *_DEVICE_FLAGS, *_CAMPAIGN_FLAGS)
+        apart = ("vol", *_DEVICE_FLAGS, *_CAMPAIGN_FLAGS)
         rest = {key: value for key, value in settings.items() if key not in apart}
+        arrays = _take_arrays(rest)
         may_differ = gives_volume or volume is None or volume is not self._prepared_volume
         self._prepared_volume = None
-        notes = self._session.prepare(rest, volume, may_differ, pattern, _flags(settings, _CAMPAIGN_FLAGS))
+        notes = self._session.prepare(rest, volume, may_differ, arrays, _flags(settings, _CAMPAIGN_FLAGS))
         self._prepared_volume = volume
         for note in notes:
             warnings.warn(note, stacklevel=4)
