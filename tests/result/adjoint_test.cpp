@@ -24,7 +24,7 @@ struct QuadraticFields {
         std::vector<std::uint8_t> labels;
         for (std::uint64_t voxel = 0; voxel < scene.volume.voxel_count(); ++voxel) {
             const auto [x, y, z] = position(voxel);
-            const bool is_hole = x > 3 && x < 7 && y == 5 && z > 2 && z < 6;
+            const bool is_hole = x > 3 && x < 7 && y == 5 && z > 3 && z < 6;
             labels.push_back(is_hole || z == 0 ? 0 : 1 + x % 3);
         }
         scene.volume.labels = labels;
