@@ -72,6 +72,12 @@ std::string read_words(const std::string& text) {
     return {};
 }
 
+std::string replay(const char* name, const std::string& bytes) {
+    std::ofstream(name, std::ios::binary) << bytes;
+    return dump_of(
+        {.scene = {scene_around("volume.bin", "integer"), "scene"}, .flags = {{"seed", name}, {"bc", "______001000"}}});
+}
+
 /// Returns the dump, or nothing if this reader gives no scene.
 std::string read_any(std::uint8_t choice, std::string bytes) {
     constexpr std::array volume_names{"v.raw", "v.npy", "v.nii", "v.nii.gz", "v.jnii", "v.bnii"};
@@ -80,6 +86,10 @@ std::string read_any(std::uint8_t choice, std::string bytes) {
     if (reader < volume_names.size()) {
         std::ofstream(volume_names.at(reader), std::ios::binary) << bytes;
         return dump_of({{scene_around(volume_names.at(reader), format), "scene"}});
+    }
+    constexpr std::array photon_names{"p.mch", "p.jdat", "p.jdb"};
+    if (constexpr std::size_t first = 16 - photon_names.size(); reader >= first) {
+        return replay(photon_names.at(reader - first), bytes);
     }
     std::ranges::replace(bytes, '/', '+');
     switch (reader - volume_names.size()) {

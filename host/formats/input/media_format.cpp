@@ -19,11 +19,6 @@ constexpr std::array medium_properties{&Medium::mua, &Medium::mus, &Medium::g, &
 using HalfWords = std::array<std::uint16_t, 2>;
 using FourBytes = std::array<std::uint8_t, 4>;
 
-struct SplitRecord {
-    std::uint8_t lower, upper;
-    std::array<std::uint8_t, 3> point, normal;
-};
-
 template <typename LabelOf>
 void fill_labels(Volume& volume, std::uint32_t largest, const LabelOf& label_of) {
     volume.labels = make_labels(volume.voxel_count(), largest);
@@ -226,36 +221,6 @@ void decode_mixtures(VoxelRecords& records, Scene& scene) {
         }
         mixtures[voxel] = {labels[1], static_cast<std::uint16_t>(share)};
         return labels[0];
-    });
-}
-
-/// The point counts from the voxel's corner in 255ths, and each byte of the normal spans -1 to 1.
-Split split_of(const SplitRecord& record) {
-    const auto along = [&](std::size_t axis) { return 2 * record.normal.at(axis) - 255; };
-    const double scale = Split::unit / std::hypot(along(0), along(1), along(2));
-    Split split{record.upper};
-    double offset = 0;
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-        split.normal.at(axis) = static_cast<std::int16_t>(std::lround(scale * along(axis)));
-        offset += scale * along(axis) * (record.point.at(axis) / 255.0 - 0.5);
-    }
-    split.offset = static_cast<std::int16_t>(std::lround(offset));
-    return split;
-}
-
-void decode_splits(VoxelRecords& records, Scene& scene) {
-    auto& splits = scene.volume.splits;
-    const auto voxels = scene.volume.voxel_count();
-    fill_labels(scene.volume, UINT8_MAX, [&](std::uint64_t voxel) {
-        const auto record = records.values.as<SplitRecord>(voxel);
-        if (record.upper != 0 && record.upper != record.lower) {
-            if (splits.empty()) {
-                require_host_memory(checked_product({voxels, sizeof(Split)}), "the split voxels");
-                splits.resize(voxels);
-            }
-            splits[voxel] = split_of(record);
-        }
-        return record.lower;
     });
 }
 

@@ -32,6 +32,9 @@ struct MediaFormat {
 std::span<const MediaFormat> media_formats();
 const MediaFormat& media_format(std::string_view name);
 
+/// The `decode` of svmc. A volume in which no voxel has two labels gets no splits.
+void decode_splits(VoxelRecords& records, Scene& scene);
+
 /// Sets the volume of a scene that has its media and voxel size. Throws InputError, without the file's name.
 void decode_voxels(VoxelRecords records, const MediaFormat& format, Scene& scene);
 

@@ -224,7 +224,6 @@ StoredPhotons read_photon_tree(Json tree, const Scene& scene) {
     auto& arrays = tree["MCXData"]["PhotonData"];
     require_replay_data(arrays.contains("seed"), arrays.contains("ppath"));
     require_same_scale(scene, info("MediaNum"), info("LengthUnit"));
-    require_same_media(scene, value_at(tree, "MCXData.Info.Media"));
     Interval{0, allowed::photons.most}.require("MCXData.Info.SavedPhoton", info("SavedPhoton"));
     const auto rows = static_cast<std::uint64_t>(info("SavedPhoton"));
     if (rows == 0) {
@@ -245,6 +244,8 @@ StoredPhotons read_photon_tree(Json tree, const Scene& scene) {
         sieve.add(seed.data(), detectors.bytes.empty() ? std::nullopt : std::optional(detectors[row]),
                   [&](std::size_t medium) { return paths[place_in(paths, rows, row, medium)]; });
     }
+    // It comes after the seeds, whose complaint is the useful one for a file of MCX, which alters its media slightly.
+    require_same_media(scene, value_at(tree, "MCXData.Info.Media"));
     return std::move(sieve.kept);
 }
 
