@@ -18,7 +18,7 @@ class Case:
     scene: Scene
     photons: float  # of the large run on a GPU: about a second of MCX-CL's kernel on an H100
     flags: tuple[str, ...] = ()  # for the command line alone
-    detected_share: float = 0.005  # an upper bound, so that MCX-CL gets room for every record
+    detected_share: float = 0.008  # an upper bound, so that MCX-CL gets room for every record
     forward: "Case | None" = None  # the run whose detected photons this one replays
     counts_forward: bool = False  # time both steps, which mcx-cl does in one command
     ways: tuple[str, ...] = (COMMAND_LINE, PYTHON)

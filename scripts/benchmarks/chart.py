@@ -1,6 +1,5 @@
 """Every ratio of the saved measurements in one chart: a row of panels for each device, the worst scene on top."""
 
-import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +13,7 @@ from matplotlib.ticker import NullLocator
 from .case import COMMAND_LINE, PYTHON
 from .ratios import Pair, kernel_target, pairs_of, process_target
 from .results import Record, grouped, typical
+from .tables import figure as digits
 
 MET, MISSED = "#0072b2", "#d55e00"
 MARKERS = {COMMAND_LINE: "o", PYTHON: "D"}
@@ -23,27 +23,29 @@ TICKS = (0.01, 0.03, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 300, 1000)
 @dataclass(frozen=True)
 class Panel:
     title: str
-    size: str
+    sizes: tuple[str, ...]  # of which the worst is shown
     ratio: Callable[[Pair], float | None]
     target: Callable[[Record], float | None]
 
 
 PANELS = (
-    Panel("Kernel speed", "large", lambda pair: pair.kernel, kernel_target),
-    Panel("Whole process or call", "large", lambda pair: pair.whole, process_target),
-    Panel("Whole run of 1000 photons", "small", lambda pair: pair.whole, lambda _: 1),
-    Panel("Peak host memory", "large", lambda pair: pair.memory, lambda _: 1),
+    Panel("Kernel speed", ("large",), lambda pair: pair.kernel, kernel_target),
+    Panel("Whole process or call", ("large",), lambda pair: pair.whole, process_target),
+    Panel("Whole run of 1000 photons", ("small",), lambda pair: pair.whole, lambda _: 1),
+    Panel("Peak host memory", ("small", "large"), lambda pair: pair.memory, lambda _: 1),
 )
 
 
 def label_of(pair: Pair) -> str:
     record = pair.ours
-    return f"{record['scene']}, {record['photons']:.0e} photons" if record["suite"] == "process" else record["scene"]
+    if "failure" in record:
+        return f"{record['scene']}: mcx-cl fails"
+    return f"{record['scene']}, {record['photons']:,} photons" if record["suite"] == "process" else record["scene"]
 
 
 def rows_of(pairs: list[Pair]) -> dict[str, list[Pair]]:
     rows: dict[str, list[Pair]] = {}
-    for pair in (pair for pair in pairs if pair.whole):
+    for pair in (pair for pair in pairs if pair.whole or "failure" in pair.ours):
         rows.setdefault(label_of(pair), []).append(pair)
 
     def worst(label: str) -> float:
@@ -55,8 +57,10 @@ def rows_of(pairs: list[Pair]) -> dict[str, list[Pair]]:
 def draw_panel(axes: Axes, panel: Panel, rows: dict[str, list[Pair]]) -> None:
     shown = [1.0]
     for place, pairs in enumerate(rows.values()):
-        ratios = {pair.ours["way"]: panel.ratio(pair) for pair in pairs if pair.ours["size"] == panel.size}
-        known = {way: ratio for way, ratio in ratios.items() if ratio}
+        known: dict[str, float] = {}
+        for pair in pairs:
+            if pair.ours["size"] in panel.sizes and (ratio := panel.ratio(pair)):
+                known[pair.ours["way"]] = min(ratio, known.get(pair.ours["way"], ratio))
         if not known:
             continue
         if target := panel.target(pairs[0].ours):
@@ -69,7 +73,7 @@ def draw_panel(axes: Axes, panel: Panel, rows: dict[str, list[Pair]]) -> None:
         axes.text(
             1.02,
             place,
-            f"{least:.{max(0, 2 - math.floor(math.log10(max(least, 1))))}f}",
+            digits(least),
             color=MISSED if least < (target or 1) else "black",
             transform=axes.get_yaxis_transform(),
             verticalalignment="center",
@@ -97,7 +101,7 @@ def legend_entries() -> list[Line2D]:
 
 
 def draw_chart(records: Iterable[Record], file: Path) -> None:
-    by_device = grouped(typical(records), "kind", "device").items()
+    by_device = sorted(grouped(typical(records), "kind", "device").items(), reverse=True)  # GPUs first
     devices = {key: rows for key, group in by_device if (rows := rows_of(pairs_of(group)))}
     if not devices:
         raise ValueError("a chart needs results of both programs")

@@ -36,7 +36,7 @@ KEYS = {
     },
 }
 OUTPUT_TYPES = {"x": "flux", "j": "jacobian", "p": "nscat", "r": "rf", "a": "adjoint"}
-VOXEL_TYPES = {"mua_float": "<f4", "muamus_float": "<f4", "svmc": "u1"}
+VOXEL_TYPES = {"mua_float": "<f4", "muamus_float": "<f4", "svmc": "i1"}
 
 
 def volume_of(scene: Scene) -> dict[str, Any]:

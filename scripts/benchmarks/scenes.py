@@ -158,9 +158,9 @@ def wide(folder: Path, digimouse: Path | None) -> Iterator[Case]:
     yield Case("thin slab", lit(sample, Type="disk", Param1=[10, 0, 0, 0]), 3e8)
     cortex = block([200, 200, 200], media=[[0.07, 20, 0.88, 1.36]], unit=0.02)
     fibre = {"Type": "cone", "Pos": [100, 100, 50], "Param1": [0.27, 0, 0, 0]}
-    yield Case("0.02 mm voxels", lit(cortex, **fibre), 2e7, QUICK_FILE)
+    yield Case("0.02 mm voxels", lit(cortex, **fibre), 4e7, QUICK_FILE)
     if digimouse:
-        yield Case("Digimouse", atlas(digimouse), 2e7, QUICK_FILE)
+        yield Case("Digimouse", atlas(digimouse), 4e7, QUICK_FILE)
     yield Case("dim 512", cube(512), 5e7, QUICK_FILE)
 
 
@@ -182,7 +182,7 @@ def physics(folder: Path) -> Iterator[Case]:
     suspension = changed(block([60, 60, 20], media=[[0, 0, 1, 1]]), Domain={"MieScatter": [spheres]})
     # MCX-CL's command launches unpolarised light, whatever the scene says.
     suspension = lit(suspension, WaveLength=632.8, IQUV=[1, 0, 0, 0])
-    yield Case("polarised light", detected(suspension, [(30, 30)], 2), 3e6, detected_share=0.1)
+    yield Case("polarised light", detected(suspension, [(35, 30)], 2), 1e7, detected_share=0.03)
 
     lens = changed(phantom(), Domain={"Media": [AIR, TISSUE, [0.03, 12, 0.9, 1.45]]})
     yield Case("split voxels", with_voxels(lens, "svmc", split_sphere((30, 30, 15), 12), folder), 2e7)
