@@ -16,8 +16,10 @@ namespace {
 constexpr std::size_t deepest_nesting = 64;
 constexpr std::size_t longest_quote = 60;
 
-/// Each becomes one blank, so that positions stay those of the file.
-void blank_controls_in_strings(std::string& text) {
+/// Each becomes one blank, so that positions stay those of the file. A text that has none is not copied: the result is
+/// then empty.
+std::string blank_controls_in_strings(std::string_view text) {
+    std::string cleaned;
     bool inside = false;
     for (std::size_t at = 0; at < text.size(); ++at) {
         if (text[at] == '"') {
@@ -25,9 +27,13 @@ void blank_controls_in_strings(std::string& text) {
         } else if (inside && text[at] == '\\') {
             ++at;
         } else if (inside && static_cast<unsigned char>(text[at]) < ' ') {
-            text[at] = ' ';
+            if (cleaned.empty()) {
+                cleaned = text;
+            }
+            cleaned[at] = ' ';
         }
     }
+    return cleaned;
 }
 
 /// The receiver of the parser's events.
@@ -126,11 +132,10 @@ std::string_view short_reason(std::string_view reason) {
 }  // namespace
 
 Json parse_json(std::string_view text, std::string_view name, Warnings& warnings) {
-    std::string cleaned(text);
-    blank_controls_in_strings(cleaned);
+    const auto cleaned = blank_controls_in_strings(text);
     Json root;
     TreeBuilder builder(root, name, warnings);
-    if (!Json::sax_parse(cleaned, &builder)) {
+    if (!Json::sax_parse(cleaned.empty() ? text : std::string_view(cleaned), &builder)) {
         const auto before = text.substr(0, std::max<std::size_t>(builder.stop, 1) - 1);
         const auto place = position_name(before);
         if (!builder.complete()) {

@@ -124,7 +124,7 @@ void require_same_scale(const Scene& scene, double media, double voxel_size) {
 void read_bytes_at(std::istream& stream, std::uint64_t offset, std::span<std::byte> bytes) {
     stream.seekg(static_cast<std::streamoff>(offset));
     if (!stream.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes))) {
-        throw InputError("it ends within the {} bytes from byte {} on, so it is cut short or no .mch file",
+        throw InputError("it ends within the {} bytes from byte {} on, so it is cut short or holds no photons",
                          bytes.size(), offset);
     }
 }
@@ -222,6 +222,9 @@ StoredPhotons read_photon_tree(Json tree, const Scene& scene) {
         return number_at(value_at(tree, path), path);
     };
     auto& arrays = tree["MCXData"]["PhotonData"];
+    for (const auto* unused : {"srcid", "nscat", "mom", "p", "v", "w0", "s"}) {
+        arrays.erase(unused);
+    }
     require_replay_data(arrays.contains("seed"), arrays.contains("ppath"));
     require_same_scale(scene, info("MediaNum"), info("LengthUnit"));
     Interval{0, allowed::photons.most}.require("MCXData.Info.SavedPhoton", info("SavedPhoton"));
@@ -250,7 +253,10 @@ StoredPhotons read_photon_tree(Json tree, const Scene& scene) {
 }
 
 Json parse_photon_tree(std::istream& stream, bool is_binary) {
-    const auto bytes = read_text(stream, "the file");
+    const auto size = bytes_left(stream);
+    require_host_memory(checked_product({size, is_binary ? 2U : 3U}), "reading the photon file");
+    std::string bytes(size, '\0');
+    read_bytes_at(stream, 0, std::as_writable_bytes(std::span(bytes)));
     Warnings ignored;
     return is_binary ? parse_bjdata(std::as_bytes(std::span(bytes))) : parse_json(bytes, "the text", ignored);
 }
