@@ -39,6 +39,14 @@ INLINE Cut cut_at(const World* world, Uint voxel, Vector direction, Vector to_fa
     return cut;
 }
 
+// Neighbouring planes do not quite join. A photon that comes through a face this near to the plane keeps its medium,
+// and so meets the plane instead of the step between them. A beam along the voxels' edges would meet nothing but steps.
+#define SEAM 0.05f
+
+INLINE Mask arrives_above(Cut cut, Uint label) {
+    return cut.height > (label == cut.upper ? (Real)(-SEAM) : label == cut.lower ? (Real)(SEAM) : (Real)(0.0f));
+}
+
 INLINE Real plane_ahead(Real at, Real gap, Real approach) {
     return approach > FLATTEST_APPROACH ? fma(gap, reciprocal(approach), at) : FAR;
 }
@@ -65,8 +73,9 @@ INLINE Uint enter_split_voxel(const World* world, Packet* packet, Uint entry, Ma
         return entry;
     }
     const Cut cut = cut_at(world, packet->voxel, packet->direction, packet->to_face, packet->visit_start, split);
-    face_plane(packet, cut, cut.height > 0.0f, split);
-    return split ? WITHOUT_CLEARANCE(cut.height > 0.0f ? cut.upper : cut.lower) : entry;
+    const Mask above = arrives_above(cut, packet->label);
+    face_plane(packet, cut, above, split);
+    return split ? WITHOUT_CLEARANCE(above ? cut.upper : cut.lower) : entry;
 }
 
 // After rare events. A photon may be on the plane, so its label tells the side, and not its position.
@@ -111,7 +120,9 @@ INLINE bool is_on_plane(const Photon* photon) {
 INLINE uint split_label_ahead(const World* world, const Photon* photon) {
     const Cut cut = cut_at(world, (Uint)(photon->voxel), spread(from_triple(photon->direction)),
                            spread(from_triple(photon->to_face)), (Real)(photon->visit_start), first_lane_only());
-    const bool above = is_on_plane(photon) ? photon->label != FIRST(cut.upper) : FIRST(cut.height) > 0.0f;
+    const bool above = is_on_plane(photon) ? photon->label != FIRST(cut.upper)
+                       : photon->step == 0 ? FIRST(cut.height) > 0.0f
+                                           : FIRST(arrives_above(cut, (Uint)(photon->label))) != 0;
     return above ? FIRST(cut.upper) : FIRST(cut.lower);
 }
 

@@ -153,12 +153,14 @@ Cover Solid::cover(const Double3& voxel_centre) const {
     const bool near_round = std::abs(place.from_axis - radius_) <= half_diagonal;
     Sums sums;
     add_cube(voxel_centre, 1, near_round ? std::clamp(radius_ / 3, 1.0 / 32, 0.5) : 1, sums);
-    // An end that only touches the voxel is not a face in it.
-    const double reach = CubeCut(axis_).reach() - 1e-6;
+    // An end that lies in a face of the voxel needs no plane.
+    const double corner = CubeCut(axis_).reach();
+    const bool is_tilted = corner > 0.5001;
+    const double reach = corner + (is_tilted ? 1e-4 : -1e-6);
     const double low_area = std::abs(place.along - low_) < reach ? sums.areas[1] : 0;
     const double high_area = std::abs(place.along - high_) < reach ? sums.areas[2] : 0;
     if (std::max(low_area, high_area) > sums.areas[0]) {
-        return {sums.volume, scaled(axis_, low_area > high_area ? -1.0 : 1.0)};
+        return {sums.volume, scaled(axis_, low_area > high_area ? -1.0 : 1.0), is_tilted};
     }
     // A face that closes on itself within the voxel has no mean normal. Its volume then goes to the side it is on.
     const bool closed = length(sums.round_normal) <= 0.05 * sums.areas[0];

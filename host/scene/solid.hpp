@@ -11,8 +11,8 @@ namespace mcxcl {
 /// In doubles, since a float does not resolve a voxel far from the origin.
 using Double3 = std::array<double, 3>;
 
-/// No point of a voxel is further from its centre.
-inline constexpr double half_diagonal = 0.8660254037844387;
+/// Rounded up, so that a voxel's corners are safely nearer to its centre.
+inline constexpr double half_diagonal = 0.867;
 
 /// The share of a voxel that has x . normal < offset, with x from its centre.
 double share_below(const Double3& normal, double offset);
@@ -24,6 +24,9 @@ struct Cover {
     double share = 0;
     /// The mean outward unit normal of the solid's largest face in the voxel.
     Double3 normal{};
+    /// That face is flat and tilted. It then needs its plane even in a voxel that it only touches, since a beam along
+    /// the voxel's edges would otherwise meet a step there.
+    bool is_slope = false;
 };
 
 /// The points within a radius of a point or an axis, and between two planes across that axis.

@@ -33,7 +33,7 @@ struct Contents {
 
 Contents reversed(const Contents& contents) {
     const auto& [label, cover] = contents.portion;
-    return {{contents.rest, {1 - cover.share, scaled(cover.normal, -1.0)}}, label};
+    return {{contents.rest, {1 - cover.share, scaled(cover.normal, -1.0), cover.is_slope}}, label};
 }
 
 /// The voxel's own label is that of its larger side, unless the other is one that a Split cannot hold, such as 0.
@@ -43,19 +43,19 @@ std::pair<std::uint32_t, Split> packed(Contents contents) {
     }
     const auto can_be_upper = [](std::uint32_t label) { return label > 0 && label <= UINT16_MAX; };
     const auto larger = contents.portion.label;
-    if (contents.portion.cover.share > 1 - sliver || larger == contents.rest ||
-        !(can_be_upper(larger) || can_be_upper(contents.rest))) {
+    const bool is_full = contents.portion.cover.share > 1 - sliver && !contents.portion.cover.is_slope;
+    if (is_full || larger == contents.rest || !(can_be_upper(larger) || can_be_upper(contents.rest))) {
         return {larger, {}};
     }
     if (!can_be_upper(contents.rest)) {
         contents = reversed(contents);
     }
     const auto fixed = [](double value) { return static_cast<std::int16_t>(std::lround(value * Split::unit)); };
-    const auto& [share, normal] = contents.portion.cover;
+    const auto& normal = contents.portion.cover.normal;
     return {contents.portion.label,
             {.upper = static_cast<std::uint16_t>(contents.rest),
              .normal = {fixed(normal[0]), fixed(normal[1]), fixed(normal[2])},
-             .offset = fixed(offset_for_share(normal, share))}};
+             .offset = fixed(offset_for_share(normal, contents.portion.cover.share))}};
 }
 
 Double3 normal_of(const Split& split) {
@@ -134,7 +134,8 @@ void split_row(Label* labels, Split* splits, Extent voxel, std::uint32_t end, co
             x += count;
             continue;
         }
-        if (const Portion added{tag, solid.cover(centre)}; added.cover.share > sliver) {
+        const Portion added{tag, solid.cover(centre)};
+        if (added.cover.share > sliver || (added.cover.is_slope && splits[x].upper == 0)) {
             const auto [label, split] =
                 packed(splits[x].upper == 0 ? Contents{added, labels[x]}
                                             : drawn_over(labels[x], splits[x], added, dither(voxel, tag)));
