@@ -41,6 +41,21 @@ bool lies_in_new_root(const std::filesystem::path& path, const OutputSettings& o
            whole(output.root / path.filename()) == whole(path);
 }
 
+/// It needs no flag of its own, and lies beside the volume.
+std::optional<std::filesystem::path> correlation_file(const Job& job) {
+    return job.scene.recording.correlation ? std::optional(job.output.root / (job.output.id + "_g1.csv"))
+                                           : std::nullopt;
+}
+
+void write_and_announce(const std::filesystem::path& path, const OutputSettings& output, Console& console,
+                        const std::function<void(std::ostream&)>& fill) {
+    create_root(output);
+    WholeFile file(path);
+    fill(file.stream());
+    file.commit();
+    console.say("wrote {}", path.string());
+}
+
 /// As a POSIX shell reads it back.
 std::string shell_word(const std::string& word) {
     const auto is_plain = [](unsigned char letter) {
@@ -116,6 +131,18 @@ void ReadableFiles::check(const Job& job) const {
         throw InputError("--summary {} would be empty, as the scene has no detector; a .json one has the absorption",
                          summary_->string());
     }
+    if (summary_ && ending_of(*summary_) == ".csv" && job.scene.source.detector_emitters > 0) {
+        throw InputError("--summary {} cannot go with an adjoint run, whose detectors are sources and measure nothing",
+                         summary_->string());
+    }
+    if (const auto correlation = correlation_file(job)) {
+        std::error_code ignored;
+        if (summary_ &&
+            weakly_canonical(absolute(*summary_), ignored) == weakly_canonical(absolute(*correlation), ignored)) {
+            throw InputError("--summary would replace {}, which holds g1; choose another name", correlation->string());
+        }
+        WholeFile::check(*correlation, !job.output.root.empty() && !exists(job.output.root, ignored));
+    }
     for (const auto& input : job.json_files) {
         if (std::error_code ignored; summary_ && std::filesystem::equivalent(*summary_, input, ignored)) {
             throw InputError("--summary would replace the input {}; choose another name", input.string());
@@ -134,15 +161,15 @@ void ReadableFiles::write(const FinishedRun& run, Console& console) const {
     const auto write_file = [&](const std::optional<std::filesystem::path>& path,
                                 const std::function<void(std::ostream&)>& fill) {
         if (path) {
-            create_root(run.job.output);
-            const auto name =
-                path->parent_path() / path->stem().concat(run.stem_ending).concat(path->extension().string());
-            WholeFile file(name);
-            fill(file.stream());
-            file.commit();
-            console.say("wrote {}", name.string());
+            write_and_announce(
+                path->parent_path() / path->stem().concat(run.stem_ending).concat(path->extension().string()),
+                run.job.output, console, fill);
         }
     };
+    if (const auto path = correlation_file(run.job)) {
+        write_and_announce(*path, run.job.output, console,
+                           [&](std::ostream& stream) { write_correlation_csv(scene, result, stream); });
+    }
     write_file(summary_, [&](std::ostream& stream) {
         (ending_of(*summary_) == ".csv" ? write_summary_csv : write_summary_json)(scene, result, run.job.output,
                                                                                   stream);

@@ -1,4 +1,4 @@
-// The files that --summary, --plot and --report ask for.
+// The files that --summary, --plot and --report ask for, and the table of g1.
 #pragma once
 
 #include <filesystem>

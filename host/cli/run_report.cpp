@@ -18,11 +18,13 @@ void report_tables(Console& console, const Scene& scene, const Result& result) {
     constexpr std::size_t most_detectors = 16;
     constexpr std::size_t most_media = 8;
     constexpr std::size_t most_paths = 6;
-    if (scene.recording.power && scene.recording.volume) {
-        console.say("the volume holds {}", field_provenance(scene).label());
+    const bool is_unusual = scene.recording.power || scene.replay || scene.is_complex();
+    const bool is_adjoint = !scene.recording.adjoint.empty();
+    if ((is_unusual || is_adjoint) && scene.recording.volume) {
+        console.say("the volume holds {}", (is_adjoint ? adjoint_provenance(scene) : field_provenance(scene)).label());
     }
     console.write("\n");
-    if (scene.has_detectors()) {
+    if (!detector_numbers(scene).empty()) {
         console.say("{}", aligned_text(detector_table(scene, result, most_detectors, most_paths)));
     }
     console.say("{}", aligned_text(media_table(scene, result, most_media)));
@@ -41,10 +43,11 @@ void report_records(Console& console, const Scene& scene, const Result& result) 
     if (scene.recording.volume && scene.recording.normalization != Normalization::none) {
         const OutputVolume volume(scene, result);
         for (std::uint32_t pattern = 0; pattern < volume.shape().patterns; ++pattern) {
-            // With a power, the factor is often too small for MCX's six decimals.
+            // With a power, or in a replay, the factor is often too small for MCX's six decimals.
             const double alpha = volume.normalizer(pattern);
-            console.say("source {}, normalization factor alpha={}", pattern + 1,
-                        scene.recording.power ? fmt::format("{:e}", alpha) : fmt::format("{:f}", alpha));
+            console.say(
+                "source {}, normalization factor alpha={}", pattern + 1,
+                scene.recording.power || scene.replay ? fmt::format("{:e}", alpha) : fmt::format("{:f}", alpha));
         }
     }
 }

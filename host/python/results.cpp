@@ -162,7 +162,7 @@ nb::dict result_dict(const Job& job, CampaignOutcome ending, const FieldArrays& 
     add_fields(dict, job.scene, fields, "");
     add_fields(dict, job.scene, errors, "_error");
     add_photons(dict, job, outcome.result);
-    if (job.scene.has_detectors()) {
+    if (!detector_numbers(job.scene).empty()) {
         dict["detectors"] = detector_dict(job.scene, outcome.result);
     }
     if (job.scene.polarization) {

@@ -15,4 +15,7 @@ std::string slice_figure(const Scene& scene, const Result& result);
 /// The time-of-flight curves of the brightest detectors.
 std::string curve_figure(const Scene& scene, const Result& result);
 
+/// g1 of the brightest detectors, against the logarithm of the lag.
+std::string correlation_figure(const Scene& scene, const Result& result);
+
 }  // namespace mcxcl

@@ -88,22 +88,39 @@ std::string html_section(std::string_view heading, const std::string& content) {
     return fmt::format("<section>\n<h2>{}</h2>\n{}</section>\n", heading, content);
 }
 
-std::string detector_sections(const Scene& scene, const Result& result) {
-    if (!scene.has_detectors()) {
-        return html_section("Detectors", html_paragraph("The scene has none, and so no time-of-flight curves."));
+std::string curve_sections(const Scene& scene, const Result& result) {
+    if (result.detectors.photons() == 0) {
+        return html_section("Time of flight", html_paragraph("No photon was detected."));
     }
     const auto count = detector_numbers(scene).size();
-    const auto curves = html_image(curve_figure(scene, result), "Intensity against time of flight for each detector") +
-                        html_paragraph(count > distinct_colours
-                                           ? fmt::format("The {} brightest of {} detectors.", distinct_colours, count)
-                                           : "");
+    const auto choice = html_paragraph(
+        count > distinct_colours ? fmt::format("The {} brightest of {} detectors.", distinct_colours, count) : "");
+    auto sections = html_section(
+        "Time of flight",
+        html_image(curve_figure(scene, result), "Intensity against time of flight for each detector") + choice);
+    if (scene.recording.correlation) {
+        sections += html_section(
+            "Field autocorrelation",
+            html_image(correlation_figure(scene, result), "g1 against the lag for each detector") + choice);
+    }
+    return sections;
+}
+
+std::string detector_sections(const Scene& scene, const Result& result) {
+    if (detector_numbers(scene).empty()) {
+        return html_section("Detectors", html_paragraph(scene.source.detector_emitters > 0
+                                                            ? "They are sources in this run, and measure nothing."
+                                                            : "The scene has none, and so no time-of-flight curves."));
+    }
+    const std::string intensity = scene.replay ? "A replay launches only detected photons, so it tells no intensity. "
+                                               : "Intensity is the detected share of the launched energy. ";
     return html_section(
                "Detectors",
                html_table(detector_table(scene, result, most_page_rows, most_page_paths)) +
-                   html_paragraph("Intensity is the detected share of the launched energy. The time of flight "
-                                  "and the path in each medium are means, weighted by the photons' weights.")) +
-           html_section("Time of flight",
-                        result.detectors.photons() == 0 ? html_paragraph("No photon was detected.") : curves);
+                   html_paragraph(
+                       intensity +
+                       "The time of flight and the path in each medium are means, weighted by the photons' weights.")) +
+           (scene.replay ? "" : curve_sections(scene, result));
 }
 
 /// A line of pattern data would only slow the page down; the link has it whole.

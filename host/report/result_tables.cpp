@@ -47,6 +47,12 @@ std::string table_note(const Scene& scene, const std::string& omissions) {
     if (scene.source.pattern_count > 1) {
         sentences.emplace_back("The patterns share their photons, so this is for even light over their area.");
     }
+    if (scene.replay) {
+        sentences.emplace_back("This is for the replayed photons alone.");
+    }
+    if (scene.source.detector_emitters > 0) {
+        sentences.emplace_back("This is for the light of the sources and of the detectors together.");
+    }
     if (!omissions.empty()) {
         sentences.push_back(omissions + "--summary FILE.json has all.");
     }
@@ -54,10 +60,6 @@ std::string table_note(const Scene& scene, const std::string& omissions) {
 }
 
 }  // namespace
-
-std::string detector_name(int detector) {
-    return detector == face_detector ? "faces" : std::to_string(detector);
-}
 
 std::vector<int> brightest_detectors(const Scene& scene, const Result& result, std::size_t most) {
     const auto numbers = detector_numbers(scene);
@@ -74,10 +76,13 @@ std::vector<int> brightest_detectors(const Scene& scene, const Result& result, s
 }
 
 TextTable detector_table(const Scene& scene, const Result& result, std::size_t most_rows, std::size_t most_paths) {
-    const auto power = scene.recording.power;
+    const auto& power = scene.recording.power;
     const auto media = most_travelled_media(result, scene.media.size() - 1, most_paths);
-    TextTable table{{"detector", "photons", "intensity", "std. error"}};
-    if (power) {
+    TextTable table{{"detector", "photons"}};
+    if (!scene.replay) {
+        table.headings.insert(table.headings.end(), {"intensity", "std. error"});
+    }
+    if (power && !scene.replay) {
         table.headings.emplace_back("power (W)");
     }
     table.headings.emplace_back("time (ns)");
@@ -86,10 +91,12 @@ TextTable detector_table(const Scene& scene, const Result& result, std::size_t m
     }
     for (const int detector : brightest_detectors(scene, result, most_rows)) {
         const auto summary = summarize_detector(scene, result, detector);
-        std::vector<std::string> row{detector_name(detector), std::to_string(summary.photons),
-                                     fmt::format("{:.4e}", summary.intensity),
-                                     fmt::format("{:.1e}", summary.intensity_error)};
-        if (power) {
+        std::vector<std::string> row{detector_name(detector), std::to_string(summary.photons)};
+        if (!scene.replay) {
+            row.push_back(fmt::format("{:.4e}", summary.intensity));
+            row.push_back(fmt::format("{:.1e}", summary.intensity_error));
+        }
+        if (power && !scene.replay) {
             row.push_back(fmt::format("{:.4e}", summary.intensity * *power));
         }
         row.push_back(figure_text(summary.mean_time * 1e9, 4));

@@ -14,9 +14,6 @@ struct TextTable {
     std::string note;  ///< empty, or what a reader must know, such as what was left out
 };
 
-/// "3", or "faces".
-std::string detector_name(int detector);
-
 /// In their own order, and all of them if there are no more than `most`.
 std::vector<int> brightest_detectors(const Scene& scene, const Result& result, std::size_t most);
 

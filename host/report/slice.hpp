@@ -22,8 +22,9 @@ struct Slice {
     std::uint32_t columns = 0;
     std::uint32_t rows = 0;
     std::vector<std::uint32_t> labels;  ///< of each cell's middle voxel
-    /// The mean over each cell's tissue voxels of what a run with one gate and summed sources would store for the
-    /// first pattern. Empty if the volume is not recorded.
+    /// The mean over each cell's tissue voxels of what a run with one gate, pooled detectors and summed sources would
+    /// store for the first pattern, or of the first adjoint Jacobian. Complex values count by their amplitude. Empty if
+    /// the volume is not recorded.
     std::vector<double> values;
 };
 

@@ -145,12 +145,32 @@ void draw_media_key(Canvas& canvas, Box box, const std::vector<Panel>& panels) {
     }
 }
 
+Provenance shown_provenance(const Scene& scene) {
+    if (scene.recording.adjoint.empty()) {
+        return field_provenance(scene);
+    }
+    auto first = adjoint_provenance(scene);
+    first.quantity = first.quantity.substr(0, first.quantity.find(','));
+    first.unit = first.unit.substr(0, first.unit.find(','));
+    return first;
+}
+
 std::string figure_title(const Scene& scene, bool has_negative_values) {
     if (!scene.recording.volume) {
         return "media (the volume output is not recorded)";
     }
     const FieldShape shape = field_shape(scene);
-    std::string title = (has_negative_values ? "magnitude of " : "") + field_provenance(scene).label();
+    const std::string size = scene.is_complex() ? "amplitude of " : "magnitude of ";
+    std::string title = (has_negative_values || scene.is_complex() ? size : "") + shown_provenance(scene).label();
+    if (scene.is_complex()) {
+        title += fmt::format(" at {:g} MHz", scene.frequency / 1e6);
+    }
+    if (!scene.recording.adjoint.empty()) {
+        return title + ", source 1 and detector 1";
+    }
+    if (shape.detectors > 1) {
+        title += fmt::format(", {} detectors as one", shape.detectors);
+    }
     if (shape.gates > 1) {
         title += fmt::format(", {} gates as one", shape.gates);
     }
@@ -176,7 +196,10 @@ void draw_panel(Canvas& canvas, const Panel& panel, const Scene& scene, const Sc
 }  // namespace
 
 std::string slice_figure(const Scene& scene, const Result& result) {
-    const auto emitters = scene.source.active_emitters();
+    auto emitters = scene.source.active_emitters();
+    if (emitters.size() > scene.source.detector_emitters) {
+        emitters = emitters.first(emitters.size() - scene.source.detector_emitters);
+    }
     std::vector<SourceEntry> sources;
     for (const auto& emitter : emitters.first(std::min(emitters.size(), most_marked_sources))) {
         sources.push_back(source_entry(scene, emitter));
@@ -193,7 +216,7 @@ std::string slice_figure(const Scene& scene, const Result& result) {
         }
     }
     auto heat = logarithmic_scale(std::move(sizes));
-    heat.title = field_provenance(scene).unit;
+    heat.title = shown_provenance(scene).unit;
 
     const auto title = figure_title(scene, has_negative_values);
     constexpr double title_size = 15;

@@ -46,7 +46,14 @@ std::vector<double> autocorrelation(const Scene& scene, const DetectorSums& sums
 
 }  // namespace
 
+std::string detector_name(int detector) {
+    return detector == face_detector ? "faces" : std::to_string(detector);
+}
+
 std::vector<int> detector_numbers(const Scene& scene) {
+    if (scene.source.detector_emitters > 0) {
+        return {};
+    }
     std::vector<int> numbers(scene.detectors.size());
     std::iota(numbers.begin(), numbers.end(), 1);
     if (std::ranges::any_of(scene.faces, &Face::detects)) {
@@ -59,12 +66,14 @@ DetectorSummary summarize_detector(const Scene& scene, const Result& result, int
     static const DetectorSums nothing;
     const auto found = result.detectors.sums().find(detector);
     const DetectorSums& sums = found == result.detectors.sums().end() ? nothing : found->second;
-    const double per_launched = ratio(result.weight_unit, result.energies().launched);
+    const double per_launched = scene.replay ? undefined : ratio(result.weight_unit, result.energies().launched);
+    const double error = standard_error(sums, result.photons);
     const double mean_millimetres = ratio(scene.voxel_size, sums.weight.value());
     return {.detector = detector,
             .photons = sums.photons,
             .intensity = sums.weight.value() * per_launched,
-            .intensity_error = standard_error(sums, result.photons) * std::abs(per_launched),
+            .intensity_error = error * std::abs(per_launched),
+            .relative_error = sums.weight.value() == 0 ? HUGE_VAL : error / std::abs(sums.weight.value()),
             .mean_time = sums.weighted_time.value() * mean_millimetres / light_speed,
             .mean_paths = scaled_sums(sums.weighted_paths, scene.media.size() - 1, mean_millimetres),
             .curve = scaled_sums(sums.curve, time_bins(scene).count, per_launched),

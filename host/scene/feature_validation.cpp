@@ -127,7 +127,10 @@ void check_adjoint(const Scene& scene, const Circumstances& asked) {
 void check_correlation(const Scene& scene) {
     const auto& correlation = *scene.recording.correlation;
     constexpr std::string_view name = "the autocorrelation g1";
-    refuse_with(name, {{!scene.volume.n.empty(), "Domain.MediaFormat", "a per-voxel n"}});
+    refuse_with(name, {{!scene.volume.n.empty(), "Domain.MediaFormat", "a per-voxel n"},
+                       {scene.source.detector_emitters > 0,
+                        scene.recording.adjoint.empty() ? "Optode.Source.ID" : "Session.OutputType",
+                        "detectors as adjoint sources"}});
     require_detectors(scene, name);
     require_wavelength(scene, name);
     require_one_for_each_medium(scene, "Domain.Brownian", correlation.brownian.size());

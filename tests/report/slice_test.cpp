@@ -21,6 +21,37 @@ Scene tissue_block(Extent size) {
 
 }  // namespace
 
+TEST_CASE("A slice pools a replay's detectors by their weights, and shows the amplitude of complex values") {
+    auto scene = tissue_block({2, 2, 2});
+    scene.detectors.resize(2);
+    scene.replay = {.detector = -1};
+    scene.recording = {.quantity = Quantity::phased_scatters};
+    Result result{.slab_weights = std::vector<ExactSum>(2), .field = Field(field_shape(scene).cell_count())};
+    result.slab_weights[0] += 1;
+    result.slab_weights[1] += 9;
+    // The detectors' sums are 1 - 5i and 2 + i.
+    const std::array<std::int64_t, 4> sums{1, 2, -5, 1};
+    for (std::uint64_t cell = 0; cell < result.field.cell_count(); ++cell) {
+        result.field.add(cell, std::array{WideInteger::shifted(sums.at(cell / 8), Field::fraction_bits)});
+    }
+    CHECK_THAT(cut_slice(scene, result, {1, 2, 1}, 1, 1).values.at(0), WithinRel(5.0 / 10, 1e-12));
+}
+
+TEST_CASE("A slice of an adjoint run is the Jacobian of the first pair") {
+    auto scene = tissue_block({2, 2, 2});
+    scene.source = {.emitters = std::vector<Emitter>(3), .selection = -1, .detector_emitters = 2};
+    scene.recording = {.quantity = Quantity::fluence, .adjoint = {AdjointKind::mua}};
+    Result result{.slab_weights = std::vector<ExactSum>(3), .field = Field(field_shape(scene).cell_count())};
+    for (auto& weight : result.slab_weights) {
+        weight += 1;
+    }
+    for (std::int64_t cell = 0; cell < 24; ++cell) {
+        result.field.add(cell, std::array{WideInteger::shifted(cell, Field::fraction_bits)});
+    }
+    CHECK(cut_slice(scene, result, {1, 2, 1}, 2, 2).values == std::vector<double>{-1 * 9, -3 * 11, -5 * 13, -7 * 15});
+    CHECK(cut_slice(scene, result, {0, 1, 1}, 2, 2).values == std::vector<double>{-4 * 12, -5 * 13, -6 * 14, -7 * 15});
+}
+
 TEST_CASE("A slice averages its voxels and adds the gates of the first pattern") {
     auto scene = tissue_block({8, 12, 6});
     scene.gates.count = 2;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -39,13 +40,17 @@ void write_numbered_headings(std::string_view stem, std::size_t count, std::ostr
 }
 
 nlohmann::ordered_json detector_tree(const DetectorSummary& summary) {
-    return {{"detector", summary.detector},
-            {"photons", summary.photons},
-            {"intensity", summary.intensity},
-            {"intensity_error", summary.intensity_error},
-            {"mean_time_s", summary.mean_time},
-            {"mean_path_mm", summary.mean_paths},
-            {"curve", summary.curve}};
+    nlohmann::ordered_json tree{{"detector", summary.detector},
+                                {"photons", summary.photons},
+                                {"intensity", summary.intensity},
+                                {"intensity_error", summary.intensity_error},
+                                {"mean_time_s", summary.mean_time},
+                                {"mean_path_mm", summary.mean_paths},
+                                {"curve", summary.curve}};
+    if (!summary.g1.empty()) {
+        tree["g1"] = summary.g1;
+    }
+    return tree;
 }
 
 }  // namespace
@@ -78,25 +83,48 @@ void write_summary_json(const Scene& scene, const Result& result, const OutputSe
     const auto energy = result.energies();
     const Gates bins = time_bins(scene);
     const auto& power = scene.recording.power;
-    const Ordered tree{{"format", "mcx-cl summary"},
-                       {"format_version", summary_version},
-                       {"program_version", version()},
-                       {"session", settings.id},
-                       {"launched_photons", result.photons},
-                       {"seed", scene.seed},
-                       {"power_w", power ? Ordered(*power) : Ordered()},
-                       {"ledger",
-                        {{"launched", energy.launched},
-                         {"roulette_gains", energy.roulette_gains},
-                         {"absorbed", energy.absorbed},
-                         {"escaped", energy.escaped},
-                         {"timed_out", energy.timed_out},
-                         {"roulette_losses", energy.roulette_losses}}},
-                       {"absorbed_share", absorbed_shares(scene, result)},
-                       {"curve_start_s", bins.start},
-                       {"curve_bin_s", bins.width},
-                       {"detectors", std::move(detectors)}};
+    Ordered tree{{"format", "mcx-cl summary"},
+                 {"format_version", summary_version},
+                 {"program_version", version()},
+                 {"session", settings.id},
+                 {"launched_photons", result.photons},
+                 {"seed", scene.seed},
+                 {"power_w", power ? Ordered(*power) : Ordered()},
+                 {"ledger",
+                  {{"launched", energy.launched},
+                   {"roulette_gains", energy.roulette_gains},
+                   {"absorbed", energy.absorbed},
+                   {"escaped", energy.escaped},
+                   {"timed_out", energy.timed_out},
+                   {"roulette_losses", energy.roulette_losses}}},
+                 {"absorbed_share", absorbed_shares(scene, result)},
+                 {"curve_start_s", bins.start},
+                 {"curve_bin_s", bins.width},
+                 {"detectors", std::move(detectors)}};
+    if (scene.recording.correlation) {
+        tree["lags_s"] = scene.recording.correlation->lags;
+    }
+    if (scene.replay) {
+        tree["replayed_photons"] = result.detectors.photons();
+    }
     JDataWriter(settings.compression).write_text(tree, stream);
+}
+
+void write_correlation_csv(const Scene& scene, const Result& result, std::ostream& stream) {
+    const auto summaries = summarize_detectors(scene, result);
+    stream << "lag_s";
+    for (const auto& summary : summaries) {
+        stream << ",g1_" << detector_name(summary.detector);
+    }
+    stream << ",format_version\n";
+    const auto& lags = scene.recording.correlation.value().lags;
+    std::vector<double> row(summaries.size());
+    for (std::size_t lag = 0; lag < lags.size(); ++lag) {
+        std::ranges::transform(summaries, row.begin(), [lag](const DetectorSummary& one) { return one.g1[lag]; });
+        stream << fmt::format("{}", lags[lag]);
+        write_csv_numbers(row, stream);
+        stream << fmt::format(",{}\n", summary_version);
+    }
 }
 
 std::string valid_utf8(const std::string& text) {
