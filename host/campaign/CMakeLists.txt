@@ -4,6 +4,14 @@ add_layer(campaign PUBLIC mcxcl_transport PRIVATE ${CMAKE_DL_LIBS})
 target_include_directories(mcxcl_campaign SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
 target_compile_definitions(mcxcl_campaign PRIVATE MPI_MODULE="mcx-cl-mpi${CMAKE_SHARED_MODULE_SUFFIX}")
 
+set(shipped "${CMAKE_CURRENT_BINARY_DIR}/shipped_kernels.cpp")
+add_custom_target(shipped_kernels BYPRODUCTS "${shipped}" COMMENT "Noting the shipped kernels" VERBATIM
+    COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DOUTPUT=${shipped}"
+    -P "${PROJECT_SOURCE_DIR}/cmake/shipped_kernels.cmake")
+add_dependencies(mcxcl_campaign shipped_kernels)
+target_sources(mcxcl_campaign PRIVATE "${shipped}")
+set_source_files_properties("${shipped}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 # MPI is a module of its own, which only a run under mpirun loads.
 option(MCXCL_MPI "Build the MPI module if MPI is installed" ON)
 if(MCXCL_MPI AND UNIX AND NOT SKBUILD)

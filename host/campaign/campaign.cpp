@@ -113,8 +113,9 @@ private:
         if (!path) {
             return;
         }
-        const RunIdentity identity{scene_.seed, fingerprint_of(scene_, crew_.contexts().front()->kernel_directory()),
-                                   options_.voxel_errors, options_.target_region};
+        const auto& kernels = crew_.contexts().front()->kernel_directory();
+        const RunIdentity identity{scene_.seed, fingerprint_of(scene_, kernels), options_.voxel_errors,
+                                   options_.target_region, runs_shipped_kernels(scene_, kernels)};
         writer_.emplace(*path, identity);
         const bool same_file = continues_own_file(options_);
         if (const auto& source = options_.resume) {
@@ -227,6 +228,34 @@ private:
     Seconds interval_{options_.checkpoint_seconds.value_or(usual_interval.count())};
 };
 
+/// The batches' spread is the error of a plain sum over independent photons, and of nothing else.
+void check_errors_apply(const Scene& scene, const CampaignOptions& options) {
+    if (options.voxel_errors || options.target_region) {
+        const auto* const asked = options.voxel_errors ? "standard errors" : "a target region";
+        if (scene.replay) {
+            throw InputError(
+                "{} cannot go with replay or --jacobian, whose volume is a ratio of sums; compare runs of several "
+                "seeds",
+                asked);
+        }
+        if (!scene.recording.adjoint.empty()) {
+            throw InputError(
+                "{} cannot go with adjoint Jacobians, which are products of sums; compare runs of several seeds",
+                asked);
+        }
+    }
+    if (options.target_region && scene.is_complex()) {
+        throw InputError("a target region cannot go with the frequency domain, whose volume is complex");
+    }
+    if (options.target_error && scene.replay && scene.replay->stored) {
+        throw InputError(
+            "a target error cannot go with the replay of stored photons, whose number is fixed; use --jacobian");
+    }
+    if (options.target_error && !options.target_region && scene.source.detector_emitters > 0) {
+        throw InputError("a target error for the detectors cannot go with an adjoint run, in which they are sources");
+    }
+}
+
 void check_errors(const Scene& scene, const CampaignOptions& options) {
     constexpr std::uint64_t fewest_photons = 64;
     const bool in_batches = options.voxel_errors || options.target_region;
@@ -253,6 +282,7 @@ void check_errors(const Scene& scene, const CampaignOptions& options) {
 }  // namespace
 
 void check_campaign(const Scene& scene, const CampaignOptions& options) {
+    check_errors_apply(scene, options);
     check_errors(scene, options);
     if (options.checkpoint_seconds && !options.saved_to()) {
         throw InputError("a checkpoint interval needs a checkpoint file");

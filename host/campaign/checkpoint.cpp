@@ -13,7 +13,30 @@ namespace {
 
 using Magic = std::array<char, 8>;
 constexpr Magic checkpoint_magic{'M', 'C', 'X', 'C', 'L', 'C', 'K', 'P'};
-constexpr std::uint32_t checkpoint_version = 1;
+constexpr std::uint8_t voxel_errors_flag = 1;
+constexpr std::uint8_t shipped_kernels_flag = 2;
+
+/// Format version 1 has no flag for shipped kernels. These are the hashes of its own, for each type of source.
+constexpr std::array<Digest, 18> first_shipped_kernels{{
+    {0x03bb98592c8f66f2, 0xb6fc60f63150cc4d},  // arcsine
+    {0xd3e6bc9c146e1f8f, 0x091285b6c5c25cd0},  // cone
+    {0xc2e1857c2f1ceea5, 0xf518f7d7106cf793},  // disk
+    {0xa26c2b3f1329e494, 0xa2ddde0007f92b17},  // fourier
+    {0xa036bbb3c7bd8649, 0xd2255b27ab858550},  // fourierx
+    {0x733e3f934de60eb0, 0xe8d1a2469525e191},  // fourierx2d
+    {0x26ecd308500aa59b, 0x044437f754b78bd1},  // gaussian
+    {0x2202c230b4f36bd9, 0xc746460ac7c98627},  // hyperboloid
+    {0x4ef55d7ad6fcc718, 0xd10ab897bbcbe449},  // isotropic
+    {0xdd897dc29a4f1b15, 0xb0ca3b4cb2f9a4b2},  // line
+    {0x342833371a75784f, 0x08e390c41173d52e},  // pattern
+    {0xb9e1d40c143b63d5, 0xe94c8fd1ef44fb8b},  // pattern3d
+    {0x3df4c7cda4914647, 0xd0af1ebf2c4838ba},  // pencil
+    {0xc5e5288ab82989ed, 0xec7e94c5d73314ab},  // pencilarray
+    {0xe16185684eac4b41, 0x82467e86b3272afd},  // planar
+    {0x4eba501372f40529, 0x002fac2186b54018},  // ring
+    {0xde903ef1b863a8ad, 0x5f407db225970b50},  // slit
+    {0xd6fb132afb0373d0, 0x6030037cd025d2a4},  // zgaussian
+}};
 
 std::filesystem::path beside(const std::filesystem::path& path, const char* ending) {
     return std::filesystem::weakly_canonical(path) += ending;
@@ -30,8 +53,10 @@ public:
 
     Decoder decoder() {
         return {[this](std::span<std::byte> bytes) {
-            require(stream_.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes)).good(), "is cut short");
-        }};
+                    require(stream_.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes)).good(),
+                            "is cut short");
+                },
+                version_};
     }
 
     Digest digest_of_next(std::uint64_t count) {
@@ -59,15 +84,16 @@ public:
     std::uint32_t read_header() {
         const auto in = decoder();
         require(in.next<Magic>() == checkpoint_magic, "is no checkpoint of mcx-cl");
-        const auto version = in.next<std::uint32_t>();
-        require(version == checkpoint_version,
-                fmt::format("has format version {}, but this mcx-cl reads {}", version, checkpoint_version));
+        in.get(version_);
+        require(version_ >= 1 && version_ <= format_version,
+                fmt::format("has format version {}, but this mcx-cl reads 1 to {}", version_, format_version));
         return in.next<std::uint32_t>();
     }
 
 private:
     std::filesystem::path path_;
     std::ifstream stream_;
+    std::uint32_t version_ = format_version;
 };
 
 void check_whole(const std::filesystem::path& path) {
@@ -82,9 +108,15 @@ void check_identity(StoredFile& file, const RunIdentity& identity) {
     const auto fingerprint = in.next<Fingerprint>();
     file.require(fingerprint.scene == identity.fingerprint.scene,
                  "is of another scene; only the photon count, the devices and the form of the output may change");
-    file.require(fingerprint.kernels == identity.fingerprint.kernels,
-                 "was made by other kernels; use the same version of mcx-cl, and the same cl folder");
-    const bool has_errors = in.next<std::uint8_t>() != 0;
+    const auto flags = in.next<std::uint8_t>();
+    const bool were_shipped =
+        (flags & shipped_kernels_flag) != 0 || std::ranges::count(first_shipped_kernels, fingerprint.kernels) > 0;
+    file.require(
+        fingerprint.kernels == identity.fingerprint.kernels || (were_shipped && identity.has_shipped_kernels),
+        were_shipped
+            ? "was made by other kernels: those were as shipped, and these are edited"
+            : "was made by other kernels, which were edited; use the same version of mcx-cl, and the same cl folder");
+    const bool has_errors = (flags & voxel_errors_flag) != 0;
     file.require(has_errors == identity.has_voxel_errors,
                  has_errors ? "was made with standard errors, so they must be asked for again"
                             : "was made without standard errors, which cannot be added later");
@@ -174,7 +206,9 @@ void CheckpointWriter::save(const RunState& state) {
             hasher.add(bytes);
             file.write(bytes);
         }};
-        out.put(checkpoint_magic, checkpoint_version, identity_.seed, identity_.fingerprint, identity_.has_voxel_errors,
+        const auto flags = static_cast<std::uint8_t>((identity_.has_voxel_errors ? voxel_errors_flag : 0) |
+                                                     (identity_.has_shipped_kernels ? shipped_kernels_flag : 0));
+        out.put(checkpoint_magic, format_version, identity_.seed, identity_.fingerprint, flags,
                 identity_.region.has_value(), identity_.region.value_or(Region{}));
         out.put(columns_, rows_bytes_, rows_hash_.digest(), state.next_check, state.total, state.region_total);
         state.voxel_batches.save(out);

@@ -21,6 +21,8 @@ struct RunIdentity {
     Fingerprint fingerprint;
     bool has_voxel_errors = false;
     std::optional<Region> region;
+    /// The shipped kernels of all versions give a photon the same path, so their hashes need not agree.
+    bool has_shipped_kernels = false;
 };
 
 /// All that photons 0 to total.photons - 1 have yielded, but for their rows.

@@ -60,8 +60,9 @@ void Encoder::put_one(const Result& result) const {
     put(std::uint64_t{result.detectors.sums().size()});
     for (const auto& [detector, sums] : result.detectors.sums()) {
         put(detector, sums.photons, sums.weight, sums.weight_squared, sums.weighted_time, sums.weighted_paths,
-            sums.curve);
+            sums.curve, sums.decay.still, sums.decay.first_bin, sums.decay.bins);
     }
+    put(result.slab_weights);
 }
 
 void Decoder::get_one(Result& result) const {
@@ -72,7 +73,13 @@ void Decoder::get_one(Result& result) const {
         DetectorSums sums;
         get(detector, sums.photons, sums.weight, sums.weight_squared, sums.weighted_time, sums.weighted_paths,
             sums.curve);
+        if (version >= 2) {
+            get(sums.decay.still, sums.decay.first_bin, sums.decay.bins);
+        }
         result.detectors.add(detector, sums);
+    }
+    if (version >= 2) {
+        get(result.slab_weights);
     }
 }
 

@@ -17,6 +17,9 @@ namespace mcxcl {
 
 static_assert(std::endian::native == std::endian::little);
 
+/// Version 2 added the slabs' weights and the detectors' decay rates.
+inline constexpr std::uint32_t format_version = 2;
+
 /// Values must have no padding. A list is its length and then its elements.
 struct Encoder {
     std::function<void(std::span<const std::byte>)> write;
@@ -43,6 +46,7 @@ private:
 
 struct Decoder {
     std::function<void(std::span<std::byte>)> read;
+    std::uint32_t version = format_version;
 
     /// A field is added to the one given, which may be empty.
     template <typename... Values>

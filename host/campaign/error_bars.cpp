@@ -32,8 +32,11 @@ Field with_raw_reflectance(const Scene& scene, const Result& total, const Field&
         block.resize(sums.size());
         total.field.read(first, block);
         for (std::size_t cell = 0; cell < sums.size(); ++cell) {
-            const double factor = volume.normalizer((first + cell) % volume.shape().patterns);
-            block[cell] = block[cell].value() < 0 ? WideInteger::truncated(sums[cell].value() / factor) : sums[cell];
+            // Where reflectance is told by its place, so is its error.
+            const bool raw_by_sign =
+                volume.stays_raw(first + cell, block[cell].value() < 0) && !volume.stays_raw(first + cell, false);
+            block[cell] = raw_by_sign ? WideInteger::truncated(sums[cell].value() / volume.normalizer_of(first + cell))
+                                      : sums[cell];
         }
         corrected.add(first, block);
     });
@@ -44,7 +47,11 @@ Field with_raw_reflectance(const Scene& scene, const Result& total, const Field&
 
 std::vector<int> targeted_detectors(const Scene& scene) {
     auto numbers = detector_numbers(scene);
-    std::erase_if(numbers, [&](int number) { return number > 0 && scene.detectors[number - 1].radius <= 0; });
+    std::erase_if(numbers, [&](int number) {
+        const int replayed = scene.replay ? scene.replay->detector : 0;
+        const bool is_left_out = replayed > 0 ? number != replayed : replayed < 0 && number == face_detector;
+        return is_left_out || (number > 0 && scene.detectors[number - 1].radius <= 0);
+    });
     return numbers;
 }
 
@@ -63,7 +70,7 @@ double relative_error(const Scene& scene, const RunState& state, bool of_region)
         if (detector.photons < fewest_detections) {
             return unknown_error;
         }
-        worst = std::max(worst, relative_to(detector.intensity_error, detector.intensity));
+        worst = std::max(worst, detector.relative_error);
     }
     return worst;
 }

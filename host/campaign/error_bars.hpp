@@ -8,7 +8,7 @@
 
 namespace mcxcl {
 
-/// The detectors that light can reach: one of negative radius only hides others.
+/// The detectors that can count light: one of negative radius only hides others, and a replay may leave some out.
 std::vector<int> targeted_detectors(const Scene& scene);
 
 /// Of the region's total, or else the largest of the detectors' intensities. Infinite if too few photons have counted.

@@ -31,7 +31,7 @@ private:
 };
 
 struct Fingerprint {
-    /// All that a photon's path and tallies depend on: not the photon count, the normalisation or the power.
+    /// All that a photon's path and tallies depend on: not the photon count, nor what is applied only at output.
     Digest scene{};
     Digest kernels{};
 
@@ -39,5 +39,8 @@ struct Fingerprint {
 };
 
 Fingerprint fingerprint_of(const Scene& scene, const std::filesystem::path& kernel_directory);
+
+/// Whether none of the kernels that the scene needs has been edited or added.
+bool runs_shipped_kernels(const Scene& scene, const std::filesystem::path& kernel_directory);
 
 }  // namespace mcxcl

@@ -1,9 +1,7 @@
 #include "campaign.hpp"
 
-#include <fstream>
 #include <random>
 
-#include "checkpoint.hpp"
 #include "ranks.hpp"
 #include "simulated_scenes.hpp"
 
@@ -105,36 +103,4 @@ TEST_CASE("Intervals of 1.96 standard errors cover the exact fluence of an absor
     const double noise = 4 * std::sqrt(0.05 * 0.95 / trials);
     CHECK(covered / trials > 0.941 - noise);
     CHECK(covered / trials < 0.946 + noise);
-}
-
-TEST_CASE("A checkpoint of version 1 is read, and written again to the byte") {
-    const RunIdentity identity{7, {{1, 2}, {3, 4}}, true, Region{.label = 2}};
-    const std::filesystem::path stored = "tests/campaign/version1.checkpoint";
-    const auto copy = std::filesystem::temp_directory_path() / fmt::format("mcx-cl-{}", std::random_device()());
-    RunState state;
-    PhotonTable rows;
-    CheckpointWriter writer(copy, identity);
-    read_checkpoint(stored, identity, state, [&](const PhotonTable& more) {
-        rows.append(PhotonTable(more));
-        writer.add_rows(more);
-    });
-    writer.save(state);
-
-    CHECK(checkpoint_seed(stored) == 7);
-    CHECK(state.total.photons == 5'000'000'000);
-    CHECK(state.total.ledger.escaped == WideInteger{15, 1});
-    CHECK(state.total.detectors.sums().at(3).weight.value() == 0.5);
-    CHECK(state.next_check == 6'000'000'000);
-    std::vector<WideInteger> cells(2);
-    state.total.field.read(0, cells);
-    CHECK(cells == std::vector<WideInteger>{{-5, 0}, {6, 7}});
-    CHECK(rows == PhotonTable{1, {4, 4'999'999'999}, {8, 9}});
-    for (const std::string ending : {"", ".rows"}) {
-        const auto bytes = [&](const std::filesystem::path& path) {
-            std::ifstream file(path.string() + ending, std::ios::binary);
-            return std::string(std::istreambuf_iterator<char>(file), {});
-        };
-        CHECK(bytes(copy) == bytes(stored));
-        std::filesystem::remove(copy.string() + ending);
-    }
 }

@@ -4,7 +4,6 @@ import json
 import os
 import random
 import re
-import shutil
 import signal
 import subprocess
 import sys
@@ -12,31 +11,13 @@ import time
 
 import numpy as np
 import pytest
+from conftest import OFTEN, TWO_DEVICES, take_files
 from small_scenes import number_after, scene_with
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs signals, PoCL and LD_PRELOAD")
 
 SCENE = [scene_with(), "-B", "______001000", "-F", "mc2", "-q", 1, "--summary", "out.json", "--launch-time", 0.003]
 TRACED = [*SCENE, "-D", "M", "--maxjumpdebug", 90_000]
-TWO_DEVICES = {"POCL_DEVICES": "pthread pthread"}
-OFTEN = ["--checkpoint-interval", 0.002]
-
-
-def take_files(folder):
-    files = {path.name: path.read_bytes() for path in folder.glob("out*")}
-    for name in files:
-        (folder / name).unlink()
-    assert files
-    return files
-
-
-@pytest.fixture
-def files_of(run, tmp_path):
-    def files(*words, **options):
-        run(*words, **options)
-        return take_files(tmp_path)
-
-    return files
 
 
 @pytest.fixture
@@ -195,7 +176,7 @@ def test_a_damaged_or_foreign_checkpoint_is_refused_and_left(run, tmp_path):
             assert "damaged" in refusal("--resume", "saved", **{name: flipped})
             assert re.search("damaged|cut short", refusal("--resume", "saved", **{name: content[:at]}))
     assert "no checkpoint" in refusal("--resume", "saved", saved=b"some other file")
-    assert "version 2" in refusal("--resume", "saved", saved=b"MCXCLCKP\2" + good["saved"][9:])
+    assert "version 3" in refusal("--resume", "saved", saved=b"MCXCLCKP\3" + good["saved"][9:])
     for change in (["-E", 5], ["-b", 0], ["-O", "e"], ["-P", '{"Shapes": [{"ZLayers": [[2, 2, 2]]}]}']):
         assert "another scene" in refusal("--resume", "saved", *change)
     assert "without standard errors" in refusal("--resume", "saved", "--std-error")
@@ -267,27 +248,6 @@ def test_a_target_error_waits_for_a_dark_detector(run):
 )
 def test_bad_flags(run, words, message):
     assert message in run(*SCENE, *words, fails=True).stderr
-
-
-@pytest.fixture
-def mpirun(program, tmp_path, with_driver):
-    """Each argument is the words of one rank. The device of rank `failing` dies part-way."""
-    if not (shutil.which("mpirun") and (program.parent / "mcx-cl-mpi.so").exists()):
-        pytest.skip("built without MPI")
-    local = {"pml": "ob1", "btl": "self,vader", "oob_tcp_if_include": "lo", "plm": "isolated"}
-    environment = os.environ | TWO_DEVICES | {f"OMPI_MCA_{name}": value for name, value in local.items()}
-
-    def run_ranks(*ranks, failing=None):
-        command = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
-        driver = [f"{name}={with_driver[name]}" for name in ("LD_PRELOAD", "LD_LIBRARY_PATH")]
-        for rank, words in enumerate(ranks):
-            settings = [*driver, "FAIL_AFTER=8"] if rank == failing else []
-            command += ["-n", "1", "env", *settings, program, *map(str, words), ":"]
-        return subprocess.run(
-            command[:-1], cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=300, check=False
-        )
-
-    return run_ranks
 
 
 @pytest.mark.parametrize(("ranks", "flags"), [(1, []), (2, ["-d", 3, "-H", 3001]), (3, []), (4, ["--std-error"])])
