@@ -25,6 +25,17 @@ def test_the_reference_page(run_page):
     assert np.all(np.diff(page["intensities"]) < 0)
 
 
+def test_large_beads_keep_the_handedness_that_small_ones_reverse(run_page):
+    page = run_page("polarisation.md")
+    assert page["small"] < -0.2 < 0.2 < page["large"]
+
+
+def test_only_split_voxels_make_a_lens(run_page):
+    page = run_page("split-voxels.md")
+    assert page["smooth"] == pytest.approx(0.96**2, abs=0.005)
+    assert page["stepped"] < 0.1
+
+
 def test_skin_vessel(run_page):
     page = run_page("example-skin-vessel.md")
     # The field and the ledger are tallied apart: pressure back to joules must give the vessel's energy.
