@@ -65,7 +65,7 @@ def test_mcx_forms_of_flags(run, words, key, value):
         ("-Q cube60 --dim 8", 254, "--dim"),
         ("-Q cube61", 255, "the benchmarks are cube60"),
         ("-Q cube60 -n 0", 255, "-n/--photon: Session.Photons is 0"),
-        ("-Q cube60 -E cube60_detp.jdat", 255, "replay"),
+        ("-Q cube60 -E cube60_detp.jdat", 254, "no such file"),
         ("-Q cube60 --lanes 3", 255, "1, 4, 8 or 16"),
         ('-Q cube60 -B mmmmmm --json {"Forward":{"T1":1,"Dt":1}}', 255, "cannot leave"),
         ("--dim 2.5", 255, "whole number"),

@@ -1,10 +1,16 @@
+#include <algorithm>
+#include <iterator>
+
 #include "compression.hpp"
 #include "output_settings.hpp"
 #include "setting_forms.hpp"
 
 namespace mcxcl::setting_forms {
 
-std::vector<Setting> session_members() {
+namespace {
+
+/// Those that MCX's own dump has, in its order.
+std::vector<Setting> dumped_members() {
     using enum ValueType;
     return {
         keyed("session", {"ID", text, "Stem of the output files' names", "s,session"}),
@@ -51,6 +57,12 @@ std::vector<Setting> session_members() {
                              "scatterings times the time of flight, r and s the same with their phase; adjoint "
                              "Jacobians by a mua, d D, u mus, v mus', w mua and D, q mua and mus'",
                              "O,outputtype"}),
+    };
+}
+
+std::vector<Setting> further_members() {
+    using enum ValueType;
+    return {
         keyed("jacobian", level_setting("DoJacobian", "jacobian", "",
                                         "Detect photons and replay them in one run, with no photon file; the output "
                                         "type is then j by default")),
@@ -94,6 +106,14 @@ std::vector<Setting> session_members() {
         choice_setting({"ZipType", choice, "Compression of JData arrays", "Z,zip", "zlib"},
                        numbered(compression_names)),
     };
+}
+
+}  // namespace
+
+std::vector<Setting> session_members() {
+    auto members = dumped_members();
+    std::ranges::move(further_members(), std::back_inserter(members));
+    return members;
 }
 
 }  // namespace mcxcl::setting_forms
