@@ -61,6 +61,18 @@ def test_the_sum_of_each_gate_is_its_share_of_the_weighted_mean_path(cfg):
         assert found == pytest.approx(per_gate[0] / per_gate[1].sum(), rel=1e-4)
 
 
+def test_a_chosen_part_of_the_photons(cfg):
+    first = mcx_cl.mcxlab({**cfg, "issaveseed": 1})
+    records = first["detp"]
+    chosen = records["detid"] == 2
+    expected = replay_of(cfg, first, outputtype="jacobian", replaydet=2)["flux"]
+    data = records["data"][:, chosen]
+    named = {name: records[name][chosen] for name in ("detid", "ppath")}
+    for form in (data.astype(float), {"data": data}, {**records, "data": data}, named):
+        part = {"seeds": first["seeds"][:, chosen], "detp": form}
+        assert np.array_equal(replay_of(cfg, part, outputtype="jacobian")["flux"], expected)
+
+
 def test_a_simulator_goes_between_runs_and_replays(cfg):
     simulator = mcx_cl.Simulator(cfg, issaveseed=1)
     first = simulator.run()

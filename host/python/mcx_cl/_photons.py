@@ -26,15 +26,17 @@ def name_detections(data: NDArray[np.float32], flags: int, media: int, patterns:
     return {**unpack_detectors(records, sources), "data": data}
 
 
-def join_detections(records: Mapping[str, Any]) -> tuple[NDArray[np.float32], str]:
-    """The (cells, photons) array of named groups, and the letters of `savedetflag` that describe it."""
+def join_detections(records: Mapping[str, Any]) -> tuple[NDArray[np.float32], str | None]:
+    """The (cells, photons) array, which is "data" or else made of the named groups, and any `savedetflag` they tell."""
     letters = dict(zip(_group_widths(0xFF, 1), "dspmxvwi", strict=True))
     names = [name for name in letters if name in records]
-    if "ppath" not in names:
+    flags = "".join(letters[name] for name in names) if "ppath" in names else None
+    if "data" in records:
+        return records["data"], flags
+    if flags is None:
         raise ValueError("detphotons has no ppath; the first run needs p in savedetflag")
     try:
-        groups = [np.asarray(records[name], np.float32) for name in names]
-        return np.column_stack(groups).T, "".join(letters[name] for name in names)
+        return np.column_stack([np.asarray(records[name], np.float32) for name in names]).T, flags
     except (TypeError, ValueError) as error:
         raise ValueError(f"detphotons must have a row of numbers for each photon in {names}: {error}") from None
 

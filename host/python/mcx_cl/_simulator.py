@@ -89,11 +89,14 @@ def _take_arrays(settings: dict[str, Any]) -> dict[str, NDArray[Any]]:
     """Takes out the settings that the library reads in place. An empty pattern counts as not given."""
     if isinstance(records := settings.get("detphotons"), Mapping):
         settings["detphotons"], letters = join_detections(records)
-        settings.setdefault("savedetflag", letters)
+        if letters:
+            settings.setdefault("savedetflag", letters)
     keys = ["srcpattern", "detphotons"]
     if _as_array("seed", settings.get("seed", 0)).ndim > 0:
         keys.append("seed")
     arrays = {key: _as_array(key, settings.pop(key)) for key in keys if key in settings}
+    if "detphotons" in arrays and arrays["detphotons"].dtype.kind == "f":
+        arrays["detphotons"] = arrays["detphotons"].astype(np.float32, copy=False)
     return {key: _contiguous(key, array) for key, array in arrays.items() if array.size or key != "srcpattern"}
 
 
