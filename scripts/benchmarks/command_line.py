@@ -9,7 +9,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -63,9 +63,8 @@ class CommandLine(Runner):
         self.environment: dict[str, str] = {}
         self.own_folder = Path(tempfile.mkdtemp(dir=folder))
 
-    def twin(self) -> "CommandLine":
-        """One that may run at the same time."""
-        return CommandLine(self.program, self.path, self.device_number, self.folder, self.timeout)
+    def twin(self) -> AbstractContextManager["CommandLine"]:
+        return nullcontext(CommandLine(self.program, self.path, self.device_number, self.folder, self.timeout))
 
     def simulate(self, case: Case, photons: int, keep_as: str = "", replay_of: str = "") -> Run:
         seeds = ("-E", f"{self.own_folder.name}/{replay_of}.mch") if replay_of else ()

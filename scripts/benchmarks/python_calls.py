@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager, closing
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
@@ -73,6 +74,13 @@ class PythonCalls(Runner):
         self.device_name, self.folder, self.timeout = device_name, folder, timeout
         self.console = Path(tempfile.mkdtemp(dir=folder), "console.txt")
         self.process: BaseProcess | None = None
+
+    def twin(self) -> AbstractContextManager["PythonCalls"]:
+        return closing(PythonCalls(self.program, self.device_name, self.folder, self.timeout))
+
+    def needs_own_warming(self) -> bool:
+        """Of the two packages, only mcx_cl keeps a kernel and a volume from one call to the next."""
+        return self.program == OURS or self.process is None
 
     def simulate(self, case: Case, photons: int, keep_as: str = "", replay_of: str = "") -> Run:
         seconds, stat = self.call(time_call, self.program, self.device_name, case.scene, photons, keep_as, replay_of)

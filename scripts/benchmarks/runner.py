@@ -2,6 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 
 from .case import Case, changed
@@ -59,6 +60,14 @@ class Runner(ABC):
     @abstractmethod
     def simulate(self, case: Case, photons: int, keep_as: str = "", replay_of: str = "") -> Run:
         """The detected photons are kept under a name, by which a later run replays them."""
+
+    @abstractmethod
+    def twin(self) -> AbstractContextManager["Runner"]:
+        """One that may run at the same time."""
+
+    def needs_own_warming(self) -> bool:
+        """Whether it takes more than a twin's run, which leaves the kernel in the driver's cache on disk."""
+        return False
 
     def run(self, case: Case, photons: int) -> Run:
         """A replay's `photons` are those of its forward run, which is made only once."""

@@ -1,5 +1,7 @@
 """Speed against the number of a CPU's cores. The photons grow with the cores, so that every run lasts about as long."""
 
+import copy
+
 from .case import Case
 from .command_line import find_device
 from .ratios import speed
@@ -15,7 +17,7 @@ def measure_scaling(session: Session, cases: list[Case]) -> None:
     most = session.device.compute_units
     failures = side_by_side(lambda case: session.warm(session.ours, case), cases)
     for cores in sorted({most, *(2**power for power in range(most.bit_length()))}):
-        limited = session.ours.twin()
+        limited = copy.copy(session.ours)
         limited.environment = dict.fromkeys(CORE_LIMITS, str(cores))
         if find_device(limited.path, str(session.device.number), limited.environment).compute_units != cores:
             raise RunFailed(f"scaling needs a CPU with PoCL, but {session.device.name} does not take a limit of cores")

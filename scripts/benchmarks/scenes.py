@@ -176,7 +176,7 @@ def physics(folder: Path) -> Iterator[Case]:
 
     # MCX-CL ignores the coefficient. It records the momentum transfer, and leaves g1 to the user.
     flow = changed(layered_head(), Session={"DoDCS": 1, "DoSaveVolume": 0}, Domain={"Brownian": 1e-6})
-    yield Case("momentum transfer, g1", flow, 2e7)
+    yield Case("momentum transfer, g1", lit(flow, WaveLength=785), 2e7)
 
     spheres = {"mua": 0.001, "radius": 0.5, "rho": 0.002, "nsph": 1.59, "nmed": 1.33}
     suspension = changed(block([60, 60, 20], media=[[0, 0, 1, 1]]), Domain={"MieScatter": [spheres]})

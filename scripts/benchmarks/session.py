@@ -54,12 +54,16 @@ class Session:
         print(text, file=sys.stderr, flush=True)
 
     def warm(self, runner: Runner, case: Case) -> str | None:
-        """Fills the driver's cache of kernels. Returns what went wrong."""
+        """Returns what went wrong."""
         try:
-            (runner.twin() if isinstance(runner, CommandLine) else runner).run(case, WARMING_RUN)
+            runner.run(case, WARMING_RUN)
         except RunFailed as error:
             return str(error)
         return None
+
+    def warm_twin(self, runner: Runner, case: Case) -> str | None:
+        with runner.twin() as twin:
+            return self.warm(twin, case)
 
     def time(self, runner: Runner, case: Case, photons: int, failure: str | None = None, **labels: object) -> Record:
         """Runs and records, unless the case is already known to fail."""
