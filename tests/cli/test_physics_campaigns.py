@@ -43,6 +43,24 @@ def test_devices_and_resumes_give_the_same_bytes(run, files_of, words_of, tmp_pa
         assert plain == files_of(*words, "--resume", "part")
 
 
+def test_a_replay_goes_on_after_its_device_failed(run, files_of, words_of, with_driver, tmp_path):
+    words = [*words_of("replay"), "--launch-time", 1e-6]
+    run(
+        *words,
+        "--checkpoint",
+        "saved",
+        "--checkpoint-interval",
+        1e-6,
+        env=with_driver | {"FAIL_AFTER": "120"},
+        fails=True,
+    )
+    text = run(*words, "--resume", "saved").stdout
+    assert 0 < number_after("resuming saved after", text) < number_after("simulated", text)
+    assert take_files(tmp_path) == files_of(*words)
+    run(*SCENE, "-n", 60_000, "-q", 1, "-s", "first", "-E", 5)
+    assert "another scene" in run(*words, "--resume", "saved", fails=True).stderr
+
+
 @pytest.mark.parametrize("kind", ["replay", "g1"])
 def test_ranks_give_the_same_bytes(mpirun, files_of, words_of, tmp_path, kind):
     words = words_of(kind)
