@@ -7,6 +7,10 @@
 
 #include "handles.hpp"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace mcxcl {
 
 struct Kernel::Handles {
@@ -79,6 +83,13 @@ std::string with_file_names(const std::string& log, const std::string& text, con
     return mended + rest;
 }
 
+/// A compiler frees much of what it took, but in gaps that glibc keeps and that the large arrays of a run never use.
+void return_free_heap() {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
 cl::Program compile(const Context& owner, const ProgramSource& source, const std::string& text,
                     const std::string& name) {
     const auto& context = owner.handles();
@@ -131,11 +142,18 @@ std::string join_source(const std::filesystem::path& kernel_directory, const Pro
     return text;
 }
 
-Kernel::Kernel(Context& context, const ProgramSource& source, const std::string& name) {
+Program::Program(const Context& context, ProgramSource source)
+    : source_(std::move(source)), text_(join_source(context.kernel_directory(), source_)) {}
+
+Kernel::Kernel(Context& context, const ProgramSource& source, const std::string& name)
+    : Kernel(context, Program(context, source), name) {}
+
+Kernel::Kernel(Context& context, const Program& program, const std::string& name) {
     auto& owner = context.handles();
-    const auto text = join_source(context.kernel_directory(), source);
+    const auto& text = program.text();
     if (!owner.programs.contains(text)) {
-        owner.programs.emplace(text, compile(context, source, text, name));
+        owner.programs.emplace(text, compile(context, program.source(), text, name));
+        return_free_heap();
     }
     cl_int status = CL_SUCCESS;
     const cl::Kernel kernel(owner.programs.at(text), name.c_str(), &status);

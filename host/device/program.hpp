@@ -26,6 +26,20 @@ struct ProgramSource {
 /// The one text that the compiler is given. Its #line directives name the files it came from.
 std::string join_source(const std::filesystem::path& kernel_directory, const ProgramSource& source);
 
+/// The files of a source as they were at one moment. Kernels that are made from it share that one reading.
+class Program {
+public:
+    Program(const Context& context, ProgramSource source);
+
+    [[nodiscard]] const ProgramSource& source() const { return source_; }
+    /// What join_source gives.
+    [[nodiscard]] const std::string& text() const { return text_; }
+
+private:
+    ProgramSource source_;
+    std::string text_;
+};
+
 /// The work-items of one launch; `total` is a multiple of `group`.
 struct WorkSize {
     std::uint64_t total = 1;
@@ -34,8 +48,10 @@ struct WorkSize {
 
 class Kernel {
 public:
-    /// Reads the files anew, and compiles them unless this context has compiled the very same text.
+    /// Compiles the program unless this context has compiled the very same text.
     /// If MCX_CL_DUMP_PROGRAM names a folder, saves the text, the build log and the driver's binary there.
+    Kernel(Context& context, const Program& program, const std::string& name);
+    /// Reads the files anew.
     Kernel(Context& context, const ProgramSource& source, const std::string& name);
     Kernel(Kernel&&) noexcept;
     Kernel& operator=(Kernel&&) noexcept;

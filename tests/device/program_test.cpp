@@ -14,7 +14,8 @@ std::string answering(const std::string& expression) {
     return "__kernel void probe(__global int* answer, __global int* nothing) { *answer = " + expression + "; }";
 }
 
-int answer_of(Context& context, const ProgramSource& source) {
+template <typename Source = ProgramSource>
+int answer_of(Context& context, const Source& source) {
     Kernel kernel(context, source, "probe");
     const Buffer result(context, "the answer", 1, sizeof(int));
     kernel.launch({}, result, Buffer(context, "nothing", 0));
@@ -65,4 +66,14 @@ TEST_CASE("what is missing is named") {
 
 TEST_CASE("a test program finds the checkout's own kernels") {
     CHECK(std::filesystem::equivalent(bundled_folder("cl").value(), "cl"));
+}
+
+TEST_CASE("the kernels of one program come from one reading of its files") {
+    const ScratchTree tree;
+    Context context({.kernel_directory = tree.root()});
+    tree.write("probe.cl", answering("7"));
+    const Program program(context, {.files = {"probe.cl"}});
+    tree.write("probe.cl", answering("8"));
+    CHECK(answer_of(context, program) == 7);
+    CHECK(answer_of(context, program.source()) == 8);
 }
