@@ -6,6 +6,7 @@
 #include <functional>
 #include <sstream>
 
+#include "canvas.hpp"
 #include "figures.hpp"
 #include "letter_case.hpp"
 #include "report_page.hpp"
@@ -147,6 +148,9 @@ void ReadableFiles::check(const Job& job) const {
         if (std::error_code ignored; summary_ && std::filesystem::equivalent(*summary_, input, ignored)) {
             throw InputError("--summary would replace the input {}; choose another name", input.string());
         }
+    }
+    if (plot_ || report_) {
+        const Canvas trial(1, 1);  // a missing drawing library should show before the run
     }
     for (const auto& path : {summary_, plot_, report_}) {
         if (path) {

@@ -1,19 +1,18 @@
 #include "canvas.hpp"
 
-#include <cairo.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <numbers>
 
+#include "cairo_imports.hpp"
 #include "error.hpp"
 
 namespace mcxcl {
 
 namespace {
 
-using Surface = std::unique_ptr<cairo_surface_t, decltype(&cairo_surface_destroy)>;
+using Surface = std::unique_ptr<cairo_surface_t, void (*)(cairo_surface_t*)>;
 
 int whole_pixels(double points) {
     return static_cast<int>(std::lround(points * Canvas::pixels_per_point));
@@ -62,7 +61,7 @@ double trace_text(cairo_t* cairo, const std::string& text, double size) {
 
 struct Canvas::Drawing {
     Surface surface;
-    std::unique_ptr<cairo_t, decltype(&cairo_destroy)> owner{cairo_create(surface.get()), cairo_destroy};
+    std::unique_ptr<cairo_t, void (*)(cairo_t*)> owner{cairo_create(surface.get()), cairo_destroy};
     cairo_t* cairo = owner.get();
 };
 

@@ -3,7 +3,9 @@
 import base64
 import io
 import json
+import os
 import shlex
+import sys
 from html.parser import HTMLParser
 
 import numpy as np
@@ -121,3 +123,13 @@ def test_a_report_carries_no_voxel_data(run, tmp_path):
         run("scene.json", "--report", "a.html")
         settings = json.loads(content_of(Page(tmp_path / "a.html").find(download="scene.json")[0]["href"]))
         assert "left out" in settings["Shapes"] and settings["Optode"] == embedded["Optode"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the program is linked to cairo")
+def test_only_pictures_need_the_drawing_library(run, tmp_path):
+    (tmp_path / "libcairo.so.2").touch()
+    broken = os.environ | {"LD_LIBRARY_PATH": f"{tmp_path}:{os.environ.get('LD_LIBRARY_PATH', '')}"}
+    run(scene_with(), env=broken)
+    refused = run(scene_with(), "--plot", "a.png", env=broken, fails=True)
+    assert "apt install libcairo2" in refused.stderr
+    assert "wrote" not in refused.stdout
