@@ -162,6 +162,12 @@ void Crew::begin(bool same_volume, Notify warn) {
     warn_ = std::move(warn);
 }
 
+void Crew::release_buffers() {
+    for (const auto& member : members_) {
+        member->simulator.reset();
+    }
+}
+
 Outcome Crew::run(const Scene& scene, PhotonRange range, const Observer& observer) {
     return paces_.size() == 1 ? members_.front()->run(scene, range, observer)
                               : Shift(*this, scene, range, observer).run();

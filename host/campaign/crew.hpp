@@ -37,6 +37,8 @@ public:
     /// As Simulator::run_range. The observer is called on this thread alone. With several workers, a stop takes
     /// effect once they have finished their ranges, and a device that fails leaves its range to the others.
     Outcome run(const Scene& scene, PhotonRange range, const Observer& observer);
+    /// Frees the devices' buffers, which a later run has to make anew.
+    void release_buffers();
 
 private:
     struct Member;

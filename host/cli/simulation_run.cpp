@@ -85,6 +85,7 @@ int simulate_and_write(const PreparedRun& run, Console& console) {
     const SignalDeferral deferral;
     report_start(console, job, run.crew);
     const auto ending = simulate_with_progress(run, spool, console);
+    run.crew.release_buffers();  // writing needs memory too
     const auto photons = ending.outcome.result.photons;
     if (!ending.interrupted || (!checkpoint && photons > 0)) {
         write_files(run, ending, spool, console);

@@ -48,6 +48,27 @@ std::vector<double> normalizers_of(const Scene& scene, const Result& result, con
     return factors;
 }
 
+/// Turns sums into the values of the output.
+struct Scaling {
+    double unit;
+    double scale;
+    double negative_scale;
+
+    /// To every `step`-th sum.
+    void apply(std::span<const double> sums, std::size_t step, float* values) const {
+        // Adding zero turns -0 into 0, which is what untouched cells are written as.
+        const auto scaled = [](double raw, double factor) { return static_cast<float>(raw * factor + 0.0); };
+        if (step == 1 && negative_scale == scale) {  // the usual case, in a form that compilers vectorise
+            std::ranges::transform(sums, values, [&](double sum) { return scaled(sum * unit, scale); });
+            return;
+        }
+        for (std::size_t index = 0; index < sums.size(); index += step) {
+            const double raw = sums[index] * unit;
+            values[index] = scaled(raw, raw < 0 ? negative_scale : scale);
+        }
+    }
+};
+
 }  // namespace
 
 OutputVolume::OutputVolume(const Scene& scene, const Result& result)
@@ -90,12 +111,8 @@ void OutputVolume::read(std::uint64_t first, std::span<float> values, bool one_p
         result_.field.read(first, sums, stride);
         for (std::size_t start = 0; start < std::min(cycle, sums.size()); ++start) {
             const double scale = normalizer_of(first + start);
-            const double negative_scale = raw_negatives_ ? 1 : scale;
-            for (auto index = start; index < sums.size(); index += cycle) {
-                const double raw = sums[index] * result_.field_unit;
-                // Adding zero turns -0 into 0, which is what untouched cells are written as.
-                values[index] = static_cast<float>(raw * (raw < 0 ? negative_scale : scale) + 0.0);
-            }
+            const Scaling scaling{result_.field_unit, scale, raw_negatives_ ? 1 : scale};
+            scaling.apply(sums.subspan(start), cycle, &values[start]);
         }
         for (std::size_t index = 0; raw_outside_ && index < sums.size(); ++index) {
             if (sums[index] != 0 && stays_raw(first + index * stride, sums[index] < 0)) {

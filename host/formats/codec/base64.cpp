@@ -13,10 +13,21 @@ std::string encode_base64(Bytes bytes) {
 }
 
 void Base64Writer::write(Bytes bytes) {
-    waiting_.insert(waiting_.end(), bytes.begin(), bytes.end());
-    const auto whole_groups = std::ssize(waiting_) / 3 * 3;
-    stream_ << encode_base64(std::span(waiting_).first(whole_groups));
-    waiting_.erase(waiting_.begin(), waiting_.begin() + whole_groups);
+    const auto joining = std::min(3 - waiting_.size(), bytes.size());
+    waiting_.insert(waiting_.end(), bytes.data(), bytes.data() + joining);
+    bytes = bytes.subspan(joining);
+    if (waiting_.size() < 3) {
+        return;
+    }
+    const auto encode = [](Bytes from, char* to) {
+        return modp_b64_encode(to, reinterpret_cast<const char*>(from.data()), from.size());
+    };
+    const auto whole_groups = bytes.size() / 3 * 3;
+    text_.resize(std::max(text_.size(), modp_b64_encode_len(3 + whole_groups)));
+    const auto first = encode(waiting_, text_.data());
+    const auto length = first + encode(bytes.first(whole_groups), text_.data() + first);
+    stream_.write(text_.data(), static_cast<std::streamsize>(length));
+    waiting_.assign(bytes.data() + whole_groups, bytes.data() + bytes.size());
 }
 
 void Base64Writer::finish() {

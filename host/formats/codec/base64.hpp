@@ -25,6 +25,7 @@ public:
 private:
     std::ostream& stream_;
     std::vector<std::byte> waiting_;  ///< too few to make a group of four characters
+    std::string text_;                ///< kept, since the other cores wait while a piece is written
 };
 
 /// Skips white space, and needs no padding. Throws InputError, without a place, for any other character.

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "error.hpp"
+#include "parallel.hpp"
 #include "pieces.hpp"
 #include "temporary_file.hpp"
 #include "whole_file.hpp"
@@ -79,9 +80,9 @@ void DetectionSpool::add(const PhotonTable& rows) {
         return;
     }
     const auto batch = detection_arrays(scene_, rows, settings_);
-    for (std::size_t index = 0; index < scratch_.size(); ++index) {
-        scratch_[index]->append(batch.arrays[index].second.bytes);
-    }
+    // The device has nothing to do meanwhile.
+    parallel_for(scratch_.size(),
+                 [&](std::size_t index) { scratch_[index]->append(batch.arrays[index].second.bytes); });
     rows_ += rows.rows();
     check_format(rows.photons.back() + 1);
 }

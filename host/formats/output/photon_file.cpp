@@ -44,15 +44,21 @@ struct ColumnGroup {
 
     [[nodiscard]] JDataArray array(const PhotonTable& table) const {
         const auto fill = [&table, group = *this](std::uint64_t start, std::span<Cell> cells) {
-            auto row = start / group.count;
-            auto column = start % group.count;
+            // Copies, which the stores below cannot alias.
+            const std::size_t width = group.count;
+            const std::size_t others = table.columns - width;
+            const Cell* const values = table.cells.data() + group.first;
+            auto place = start + start / width * others;
+            auto column = start % width;
             for (auto& cell : cells) {
-                cell = table.cells[row * table.columns + group.first + column];
-                cell = group.convert == nullptr ? cell : group.convert(cell);
-                if (++column == group.count) {
+                cell = values[place++];
+                if (++column == width) {
                     column = 0;
-                    ++row;
+                    place += others;
                 }
+            }
+            if (group.convert != nullptr) {
+                std::ranges::transform(cells, cells.begin(), group.convert);
             }
         };
         return {type, {table.rows(), count}, false, generated_source<Cell>(table.rows() * count, fill)};
