@@ -181,9 +181,6 @@ void Buffer::overwrite(std::uint64_t size, const std::function<void(std::span<st
     if (size == 0) {
         use({});
     } else if (owner.device.shares_host_memory) {
-        if (handles_->pages) {
-            prefer_huge_pages({handles_->pages.get() + offset, size});  // they waste nothing where all is written
-        }
         use_mapped(*handles_, CL_MAP_WRITE_INVALIDATE_REGION, offset, size, use);
     } else {
         const auto area = owner.staging.borrow(owner.context, owner.queue, size);

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <limits>
 
-#include "large_array.hpp"
+#include "host_memory.hpp"
 #include "painting.hpp"
 #include "sizes.hpp"
 #include "vector_algebra.hpp"
@@ -17,7 +17,8 @@ namespace {
 
 template <typename Label>
 Labels filled_labels(std::uint64_t count, std::uint32_t fill) {
-    return large_array(count, fmt::format("a volume of {} voxels", count), static_cast<Label>(fill));
+    require_host_memory(checked_product({count, sizeof(Label)}), fmt::format("a volume of {} voxels", count));
+    return std::vector<Label>(count, static_cast<Label>(fill));
 }
 
 constexpr auto everywhere = [](const Vector3&) { return true; };

@@ -2,15 +2,14 @@
 
 #include <fmt/format.h>
 
-#include "large_array.hpp"
+#include "host_memory.hpp"
 #include "scene_limits.hpp"
 
 namespace mcxcl {
 
 NumericArray ArrayView::copy() const {
-    auto copied = room_for<std::uint8_t>(bytes.size(), "a copy of the array");
-    copied.assign(bytes.begin(), bytes.end());
-    return {element, shape, first_index_fastest, std::move(copied)};
+    require_host_memory(bytes.size(), "a copy of the array");
+    return {element, shape, first_index_fastest, {bytes.begin(), bytes.end()}};
 }
 
 std::string_view media_format_of(const ArrayView& volume) {

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "host_memory.hpp"
-#include "large_array.hpp"
 #include "shapes.hpp"
 #include "sizes.hpp"
 #include "validation.hpp"
@@ -46,8 +45,8 @@ template <typename ValueOf>
 void fill_plane(Scene& scene, std::size_t property, const ValueOf& value_of) {
     auto& volume = scene.volume;
     auto& plane = volume.*voxel_planes.at(property);
-    plane = large_array<float>(volume.voxel_count(), "the voxels' optical properties",
-                               scene.media.front().*medium_properties.at(property));
+    require_host_memory(checked_product({volume.voxel_count(), sizeof(float)}), "the voxels' optical properties");
+    plane.assign(volume.voxel_count(), scene.media.front().*medium_properties.at(property));
     for (std::uint64_t voxel = 0; voxel < plane.size(); ++voxel) {
         if (volume.label(voxel) != 0) {
             plane[voxel] = static_cast<float>(value_of(voxel));

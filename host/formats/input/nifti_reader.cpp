@@ -4,7 +4,7 @@
 #include <bit>
 #include <memory>
 
-#include "large_array.hpp"
+#include "host_memory.hpp"
 #include "letter_case.hpp"
 #include "sizes.hpp"
 #include "volume_files.hpp"
@@ -46,7 +46,8 @@ void read_nifti_elements(znzFile file, const nifti_image& header, NumericArray& 
     }
     // The array grows as data arrive, so a short file that declares much costs little.
     const auto total = array.declared_bytes();
-    array.bytes = room_for<std::uint8_t>(total, "the image");
+    require_host_memory(total, "the image");
+    array.bytes.reserve(total);
     while (array.bytes.size() < total) {
         const auto used = array.bytes.size();
         const auto piece = std::min<std::size_t>(total - used, 16 * mebibyte);

@@ -7,7 +7,6 @@
 #include <limits>
 
 #include "host_memory.hpp"
-#include "large_array.hpp"
 #include "parallel.hpp"
 #include "scene_limits.hpp"
 #include "sizes.hpp"
@@ -54,7 +53,8 @@ std::uint64_t NumericArray::declared_bytes() const {
 }
 
 void NumericArray::allocate() {
-    bytes = large_array<std::uint8_t>(declared_bytes(), fmt::format("an array of {} values", fmt::join(shape, " x ")));
+    require_host_memory(declared_bytes(), fmt::format("an array of {} values", fmt::join(shape, " x ")));
+    bytes.resize(declared_bytes());
 }
 
 void NumericArray::swap_byte_order() {
@@ -106,7 +106,8 @@ double NumericArray::operator[](std::uint64_t index) const {
 }
 
 std::vector<std::uint8_t> reverse_axes(std::span<const std::uint8_t> records, const Extent& size) {
-    auto reversed = large_array<std::uint8_t>(records.size(), "reordering the volume");
+    require_host_memory(records.size(), "reordering the volume");
+    std::vector<std::uint8_t> reversed(records.size());
     const std::size_t width = records.size() / size[0] / size[1] / size[2];
     parallel_for(size[1], [&](std::size_t y) {
         // A width that the compiler knows makes each copy one instruction.
