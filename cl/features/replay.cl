@@ -48,8 +48,8 @@ INLINE bool begin_replay(const World* world, Photon* photon, __global Slot* slot
     journey->arrival.time += from_clock_units(time_of(journey));
     journey->arrival_gate = min(gate_at(world, clock_units(journey->arrival.time)), job->grid.gate - 1);
     const bool late = gate_at(world, clock_units(journey->arrival.time * (1.0f - ROUNDING_OF_TIMES))) >= job->grid.gate;
-    const bool other =
-        job->replayed_detector < 0 ? detector < 0 : job->replayed_detector != 0 && job->replayed_detector != detector;
+    const bool other = job->replayed_detector < 0 ? (uint)(detector - 1) >= job->detector_count
+                                                  : job->replayed_detector != 0 && job->replayed_detector != detector;
     const float weight = photon->weight * FIRST(decay((Real)(journey->arrival.depth)));
     set_credit(world, photon, weight);
     detection_row(slot)[job->columns.replay] = slab_of(world, journey);

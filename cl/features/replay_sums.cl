@@ -21,7 +21,7 @@ INLINE void count_replayed_event(const World* world, Packet* packet, Real cosine
         mask ? packet->visit_events + (REPLAY_MOMENTUM ? 1.0f - cosine : 1.0f) : packet->visit_events;
     const Mask full = mask && packet->visit_events > MOST_VISIT_EVENTS;
     if (any_lane(full)) {
-        credit_voxel(world, packet, replayed_visit(packet, 0.0f, full), full);
+        credit_voxel(world, packet, replayed_visit(packet, 0.0f, full), AT_ONCE, full);
     }
 }
 #else

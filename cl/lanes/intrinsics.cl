@@ -31,11 +31,14 @@ INLINE int lowest_lane(uint bits) {
 #endif
 }
 
+// not_empty is the mask itself. It tells the compiler that some lane is set, which spares one lane all selections.
 #if LANES == 1
 #define any_lane(mask) (mask)
+#define not_empty(mask) true
 #define FOR_EACH_LANE(lane, mask) for (int lane = 0, pending = (mask); pending; pending = 0)
 #else
 #define any_lane(mask) (lane_bits(mask) != 0)
+#define not_empty(mask) (mask)
 #define FOR_EACH_LANE(lane, mask) \
     for (uint pending = lane_bits(mask), lane = 0; pending && (lane = lowest_lane(pending), 1); pending &= pending - 1)
 #endif
@@ -52,6 +55,28 @@ INLINE Real gather_real(__global const float* table, Uint index, Mask mask, Real
 #endif
 }
 
+// Stores the lanes of the mask one after another. There must be room for all lanes.
+INLINE void store_packed(uint* list, Uint values, Mask mask) {
+#if defined(USE_AVX512)
+    vstore16(as_uint16(__builtin_ia32_compresssi512_mask(as_int16(values), as_int16(values), lane_bits(mask))), 0,
+             list);
+#else
+#pragma unroll
+    for (int lane = 0; lane < LANES; ++lane) {
+        *list = LANE(uint, values, lane);
+        list += LANE(int, mask, lane) != 0;
+    }
+#endif
+}
+
+INLINE void prefetch_for_writing(__global const uint* word) {
+#if defined(USE_AVX512) || defined(USE_AVX2)
+    __builtin_prefetch((const void*)(size_t)word, 1);
+#else
+    prefetch(word, 1);
+#endif
+}
+
 #if LABEL_BYTES == 1
 typedef uchar Label;
 #elif LABEL_BYTES == 2
@@ -60,19 +85,20 @@ typedef ushort Label;
 typedef uint Label;
 #endif
 
-// Every lane's index must be valid, and four bytes must be readable from each label.
-INLINE Uint gather_label(__global const Label* labels, Uint index) {
+// As gather_real. Four bytes must be readable from each label.
+INLINE Uint gather_label(__global const Label* labels, Uint index, Mask mask, Uint otherwise) {
 #if defined(USE_AVX512)
-    const int16 words =
-        __builtin_ia32_gathersiv16si((int16)0, (const void*)(size_t)labels, as_int16(index), 0xffff, LABEL_BYTES);
+    const int16 words = __builtin_ia32_gathersiv16si(as_int16(otherwise), (const void*)(size_t)labels, as_int16(index),
+                                                     lane_bits(mask), LABEL_BYTES);
     return as_uint16(words) & (Label)-1;
 #else
+    index = mask ? index : 0;
     Uint result;
 #pragma unroll
     for (int lane = 0; lane < LANES; ++lane) {
         LANE(uint, result, lane) = labels[LANE(uint, index, lane)];
     }
-    return result;
+    return mask ? result : otherwise;
 #endif
 }
 
@@ -86,10 +112,24 @@ INLINE void multiply_add_wide(Uint a, uint b, Uint c, Uint* low, Uint* high) {
                                    14, 30);
     *high = __builtin_shufflevector(as_uint16(even), as_uint16(odd), 1, 17, 3, 19, 5, 21, 7, 23, 9, 25, 11, 27, 13, 29,
                                     15, 31);
+#elif NATIVE_FUNCTIONS && NVIDIA
+    ulong sum;
+    __asm__("mad.wide.u32 %0, %1, %2, %3;" : "=l"(sum) : "r"(a), "r"(b), "l"((ulong)c));
+    __asm__("mov.b64 {%0, %1}, %2;" : "=r"(*low), "=r"(*high) : "l"(sum));
 #else
     const WIDE(ulong) product = WIDE(convert_ulong)(a) * b + WIDE(convert_ulong)(c);
     *low = to_uint(product);
     *high = to_uint(product >> 32);
+#endif
+}
+
+// -x. NVIDIA's compiler folds only this form into the instruction that uses it.
+INLINE Real negated(Real x) {
+#if NATIVE_FUNCTIONS && NVIDIA
+    __asm__("neg.f32 %0, %0;" : "+f"(x));
+    return x;
+#else
+    return -x;
 #endif
 }
 
@@ -140,18 +180,3 @@ INLINE Real square_root(Real x) {
     return sqrt(x);
 }
 #endif
-
-// Whether `flag` is set in this work-item or in one that runs in step with it. On NVIDIA's cards the vote also brings
-// a warp together again, which otherwise stays split once a loop has atomics in it.
-INLINE bool any_in_step(bool flag) {
-#if NATIVE_FUNCTIONS && NVIDIA
-    uint any;
-    __asm__ __volatile__(
-        "{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.any.pred p, p, 0xffffffff; selp.u32 %0, 1, 0, p; }"
-        : "=r"(any)
-        : "r"((uint)flag));
-    return any;
-#else
-    return flag;
-#endif
-}

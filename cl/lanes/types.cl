@@ -12,16 +12,17 @@
 #define WIDE(name) name
 #define LANE(type, value, lane) (value)
 #define FIRST(value) (value)
+typedef bool Mask;  // the result of a comparison
 #else
 #define WIDE(name) JOIN(name, LANES)
 #define LANE(type, value, lane) (((__private type*)&(value))[lane])
 #define FIRST(value) ((value).s0)
+typedef WIDE(int) Mask;
 #endif
 
 typedef WIDE(float) Real;
 typedef WIDE(int) Int;
 typedef WIDE(uint) Uint;
-typedef WIDE(int) Mask;  // the result of a comparison
 
 #define to_real WIDE(convert_float)
 #define to_int WIDE(convert_int)

@@ -51,8 +51,7 @@ INLINE void start_seeking(const World* world, Photon* photon, __global Slot* slo
     const float3 position = clamp(with_component(reached, approach.axis, component(face, approach.axis)), 0.0f, size);
     const float3 corner = fmin(floor(position), size - 1.0f);
     const Optics clear = {0.0f, 0.0f, 1.0f, world->job.outside_index};
-    const int3 strides = (int3)(1, world->job.window.row, world->job.window.plane);
-    const int stride = approach.axis == 0 ? strides.x : approach.axis == 1 ? strides.y : strides.z;
+    const int stride = 1 << approach.axis;
 
     photon->step = approach.axis == NO_AXIS ? 0 : component(ray->direction, approach.axis) < 0.0f ? -stride : stride;
     photon->visit_start = 0.0f;

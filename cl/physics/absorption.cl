@@ -10,7 +10,7 @@ INLINE Attenuation attenuate(Real x, Mask mask) {
     Attenuation result;
 #if NATIVE_FUNCTIONS
     const Real thin_mean = fma(fma(x, 0.1654f, -0.5f), x, 1.0f);
-    result.left = x < 0.03f ? fma(-x, thin_mean, 1.0f) : decay(x);
+    result.left = x < 0.03f ? fma(negated(x), thin_mean, 1.0f) : decay(x);
     result.mean = x < 0.03f ? thin_mean : (1.0f - result.left) * reciprocal(x);
 #else
     // A wider polynomial spares a CPU the exponential nearly always.

@@ -2,5 +2,5 @@
 // This is the usual inverse distribution rearranged so that it holds at g = 0 and cancels nowhere.
 INLINE Real henyey_greenstein(Real g, Real u) {
     const Real t = (u + g) * reciprocal(fma(g, u, 1.0f));
-    return fma(0.5f * g, fma(-t, t, 1.0f), t);
+    return fma(0.5f * g, fma(negated(t), t, 1.0f), t);
 }

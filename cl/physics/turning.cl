@@ -6,7 +6,7 @@ typedef struct {
 } Turn;
 
 INLINE Real sine_from_cosine(Real cosine) {
-    return square_root(greater(fma(-cosine, cosine, 1.0f), 0.0f));
+    return square_root(greater(fma(negated(cosine), cosine, 1.0f), 0.0f));
 }
 
 // No component of a photon's direction is zero, so that the distance to each face is finite.
@@ -27,9 +27,9 @@ INLINE Vector turn(Vector v, Real cosine, Real azimuth) {
     across_x *= sine;
     across_y *= sine;
     const Real overlap = fma(across_x, v.x, across_y * v.y);
-    const Real keep = fma(-overlap, reciprocal(1.0f + fabs(v.z)), cosine);
-    const Vector turned = {fma(v.x, keep, across_x), fma(v.y, keep, across_y),
-                           fma(v.z, cosine, v.z < 0.0f ? overlap : -overlap)};
+    const Real keep = fma(negated(overlap), reciprocal(1.0f + fabs(v.z)), cosine);
+    const Real lift = real_from_bits(int_from_bits(overlap) ^ (~int_from_bits(v.z) & INT_MIN));  // -overlap sign(z)
+    const Vector turned = {fma(v.x, keep, across_x), fma(v.y, keep, across_y), fma(v.z, cosine, lift)};
     return renormalize(turned);
 }
 

@@ -20,24 +20,51 @@ typedef struct {
     __global uint* words;
     __global uchar* marks;     // one for each MARKED_WORDS words; set unless all of them are zero
     __global ulong* hot_sums;  // this work-group's copy
-    TallyLayout layout;
+    uint cell_values;
+    uint tier;  // the words of each kind
+    uint hot_first, hot_values;
+    bool hot_is_private;
 } Tally;
 
 INLINE Tally open_tally(__global uint* words, __global uchar* marks, __global ulong* hot_sums, TallyLayout layout) {
     const uint copy = (uint)get_group_id(0) % max(layout.hot_copies, 1U);
-    const Tally tally = {words, marks, hot_sums + copy * layout.hot_cells * CELL_VALUES(layout), layout};
+    const uint values = CELL_VALUES(layout);
+    const Tally tally = {words,
+                         marks,
+                         hot_sums + copy * layout.hot_cells * values,
+                         values,
+                         layout.cells * values,
+                         layout.hot_first * values,
+                         layout.hot_cells * values,
+                         LANES > 1 ? layout.hot_copies_private : false};
     return tally;
 }
 
-// Whether the word wrapped.
-INLINE bool add_to_word(const Tally* tally, uint word, uint quanta, bool negative) {
-    const uint old = atomic_add(tally->words + word, negative ? -quanta : quanta);
-    __global uchar* mark = tally->marks + word / MARKED_WORDS;
-    // A CPU looks first, since writing a mark again would take its cache line from the other cores.
-    if (LANES > 1 ? *mark == 0 : old == 0) {
-        *mark = 1;
-    }
-    return negative ? old < quanta : old + quanta < old;
+// A deposit is a target and a number of quanta. The target is the index of a value, with two flags.
+#define NEGATIVE 0x80000000U
+#define FINE 0x40000000U
+#define SIGNED_DEPOSITS (SIGNED_WEIGHTS || COMPLEX || REFLECTANCE)
+#define WITHOUT_SIGN(target) (SIGNED_DEPOSITS ? (target) & ~NEGATIVE : (target))
+#define IS_NEGATIVE(target) (SIGNED_DEPOSITS && (target) >= NEGATIVE)
+#define HOT_INDEX(tally, target) (WITHOUT_SIGN(target) - (tally)->hot_first)
+#define IS_HOT(tally, target) (HOT_INDEX(tally, target) < (tally)->hot_values)
+
+typedef struct {
+    Uint target, quanta;
+} Deposits;
+
+// For an amount below 64 in size. Rounding by a dither, uniform on [0, 1), leaves no bias however small it is.
+INLINE Deposits quantize(Uint value, Real amount, Real dither) {
+    const Mask fine = fabs(amount) < FINE_LIMIT;
+    const Real quanta = fine ? fma(fabs(amount), POWER_OF_TWO(-FINE_EXPONENT), dither)
+                             : fma(fabs(amount), POWER_OF_TWO(-COARSE_EXPONENT), dither);
+    const Uint sign = uint_from_bits(amount) & (SIGNED_DEPOSITS ? NEGATIVE : 0);
+    const Deposits deposits = {(fine ? value + FINE : value) | sign, to_uint(quanta)};
+    return deposits;
+}
+
+INLINE uint word_of(const Tally* tally, uint target) {
+    return WITHOUT_SIGN(target) + (target & FINE ? tally->tier - FINE : 0);
 }
 
 INLINE void add_to_wide_sum(__global ulong* sum, long amount) {
@@ -52,42 +79,58 @@ INLINE void add_to_wide_sum(__global ulong* sum, long amount) {
 #endif
 }
 
-INLINE void add_to_hot_sum(const Tally* tally, uint value, long amount) {
+INLINE void add_to_hot_sum(const Tally* tally, uint target, uint quanta) {
+    const long amount = IS_NEGATIVE(target) ? -(long)quanta : quanta;
     // A CPU's core usually has a copy to itself, and a locked addition would stall its pipeline.
-    if (LANES > 1 ? tally->layout.hot_copies_private : false) {
-        tally->hot_sums[value] += amount;
+    if (tally->hot_is_private) {
+        tally->hot_sums[HOT_INDEX(tally, target)] += amount;
     } else {
-        add_to_wide_sum(tally->hot_sums + value, amount);
+        add_to_wide_sum(tally->hot_sums + HOT_INDEX(tally, target), amount);
     }
 }
 
-INLINE void add_to_words(const Tally* tally, uint value, uint quanta, bool fine, bool negative) {
-    const uint tier = tally->layout.cells * CELL_VALUES(tally->layout);
-    const uint fine_wrap = 1U << (FINE_EXPONENT + 32 - COARSE_EXPONENT);
-    if (add_to_word(tally, fine ? value + tier : value, quanta, negative) &&
-        (!fine || add_to_word(tally, value, fine_wrap, negative))) {
-        add_to_word(tally, value + 2 * tier, 1, negative);
+// Returns what the word held, which finish_adding must see.
+INLINE uint start_adding(const Tally* tally, uint target, uint quanta) {
+    return atomic_add(tally->words + word_of(tally, target), IS_NEGATIVE(target) ? -quanta : quanta);
+}
+
+INLINE bool wrapped(uint target, uint quanta, uint old) {
+    return IS_NEGATIVE(target) ? old < quanta : old + quanta < old;
+}
+
+INLINE void mark_word(const Tally* tally, uint word, uint old) {
+    __global uchar* mark = tally->marks + word / MARKED_WORDS;
+    // A CPU looks first, since writing a mark again would take its cache line from the other cores.
+    if (LANES > 1 ? *mark == 0 : old == 0) {
+        *mark = 1;
     }
 }
 
-// Adds an amount below 64 in size. Rounding by a dither, uniform on [0, 1), leaves no bias however small it is.
-INLINE void add_to_tally(const Tally* tally, Uint cell, uint index, Real amount, Real dither, bool may_be_negative,
-                         Mask mask) {
-    const TallyLayout layout = tally->layout;
-    Mask fine = fabs(amount) < FINE_LIMIT;
-    const Real scale = fine ? POWER_OF_TWO(-FINE_EXPONENT) : POWER_OF_TWO(-COARSE_EXPONENT);
-    Uint quanta = to_uint(fma(fabs(amount), scale, dither));
-    Uint value = cell * CELL_VALUES(layout) + index;
-    Uint hot_value = value - layout.hot_first * CELL_VALUES(layout);
-    const Mask adds = mask && quanta != 0;
-    const Mask hot = !fine && hot_value < layout.hot_cells * CELL_VALUES(layout);
-    FOR_EACH_LANE (lane, adds && hot) {
-        const long size = LANE(uint, quanta, lane);
-        add_to_hot_sum(tally, LANE(uint, hot_value, lane),
-                       may_be_negative && LANE(float, amount, lane) < 0.0f ? -size : size);
+INLINE void carry(const Tally* tally, uint target) {
+    if (target & FINE) {
+        const uint fine_wrap = 1U << (FINE_EXPONENT + 32 - COARSE_EXPONENT);
+        target -= FINE;
+        const uint old = start_adding(tally, target, fine_wrap);
+        mark_word(tally, word_of(tally, target), old);
+        if (!wrapped(target, fine_wrap, old)) {
+            return;
+        }
     }
-    FOR_EACH_LANE (lane, adds && !hot) {
-        add_to_words(tally, LANE(uint, value, lane), LANE(uint, quanta, lane), LANE(int, fine, lane),
-                     may_be_negative && LANE(float, amount, lane) < 0.0f);
+    const uint word = word_of(tally, target) + 2 * tally->tier;
+    mark_word(tally, word, atomic_add(tally->words + word, IS_NEGATIVE(target) ? -1U : 1U));
+}
+
+INLINE void finish_adding(const Tally* tally, uint target, uint quanta, uint old) {
+    mark_word(tally, word_of(tally, target), old);
+    if (wrapped(target, quanta, old)) {
+        carry(tally, target);
+    }
+}
+
+INLINE void add_to_tally(const Tally* tally, uint target, uint quanta) {
+    if (IS_HOT(tally, target)) {
+        add_to_hot_sum(tally, target, quanta);
+    } else {
+        finish_adding(tally, target, quanta, start_adding(tally, target, quanta));
     }
 }

@@ -14,13 +14,13 @@ INLINE Complex visit_amount(const World* world, Packet* packet, Real length, Rea
 }
 
 // Closes the visit at the point `end` of the flight.
-INLINE void absorb(const World* world, Packet* packet, Real end, Mask mask) {
+INLINE void absorb(const World* world, Packet* packet, Real end, Delivery delivery, Mask mask) {
     const Real length = end - packet->visit_start;
     const Real depth = packet->mua * length;
     const Attenuation attenuation = attenuate(depth, mask);
     const Real track = packet->weight * length * attenuation.mean;
     if (TALLY) {
-        credit_voxel(world, packet, visit_amount(world, packet, length, track, mask), mask);
+        credit_voxel(world, packet, visit_amount(world, packet, length, track, mask), delivery, mask);
     }
     packet->weight = mask ? packet->weight * attenuation.left : packet->weight;
     packet->visit_start = mask ? end : packet->visit_start;
@@ -32,10 +32,10 @@ INLINE void absorb(const World* world, Packet* packet, Real end, Mask mask) {
 
 // Photons that neither half of the common path takes are at the end of their leg. Their visit is closed there, but
 // their flight is not cut: that would round the position, and the path would depend on the gates.
-INLINE void absorb_overdue(const World* world, Packet* packet) {
-    const Mask mask = packet->state == MOVING && !scatters_next(packet) && !crosses_next(packet);
+INLINE void absorb_overdue(const World* world, Packet* packet, Mask stopped) {
+    const Mask mask = stopped && packet->state == MOVING;
     if (any_lane(mask)) {
-        absorb(world, packet, lesser(next_stop(packet), packet->flight_end), mask);
+        absorb(world, packet, lesser(next_stop(packet), packet->flight_end), AT_ONCE, mask);
         packet->state = mask ? OVERDUE : packet->state;
     }
 }

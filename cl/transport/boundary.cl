@@ -24,15 +24,15 @@ INLINE void escape(const World* world, Desk* desk, Photon* photon, __global Slot
                    bool face_detects) {
     desk->ledger.escaped += ledger_units(photon->weight);
     if (REFLECTANCE && within_grid && photon->first_cell != NOT_TALLIED) {
-        deposit(world, (Uint)(photon->first_cell + photon->voxel), (Uint)(PATTERN_CELL(photon)), 0,
-                (Real)(-photon->weight), dither_of((Uint)(photon->random.value)), true, first_lane_only());
+        deposit(world, (Uint)(photon->first_cell + photon->voxel), (Uint)(PATTERN_CELL(photon)),
+                complex_of(-photon->weight, 0.0f), dither_of((Uint)(photon->random.value)), AT_ONCE, first_lane_only());
     }
     photon->state = detect(world, photon, slot, face_detects) ? DETECTED : ENDED;
 }
 
 // For a photon that has CROSSED a surface or WRAPPED around, and whose leg has ended.
 INLINE void meet_surface(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {
-    const int face = crossed_face(world, photon);
+    const int face = crossed_face(photon);
     const uint label = label_ahead(world, photon);
     const bool within_grid = label != BORDER_LABEL;
     const uint inner = world->job.reflect && photon->state != WRAPPED ? BOUNDARY_FRESNEL : BOUNDARY_ABSORBING;

@@ -20,10 +20,11 @@
 #define CLEARANCE_OF(entry) (MOST_CLEARANCE - ((entry) >> 4))
 
 #if CLEARANCES
-INLINE void sweep(__global Label* entry, int stride, uint length) {
-    uint previous = *entry;
+INLINE void sweep(__global Label* labels, Window window, uint3 place, uint3 step, uint length) {
+    uint previous = labels[voxel_index(window, place.x, place.y, place.z)];
     for (uint index = 1; index < length; ++index) {
-        entry += stride;
+        place += step;
+        __global Label* entry = labels + voxel_index(window, place.x, place.y, place.z);
         const uint own = *entry;
         const uint reached = LABEL_OF(own) == LABEL_OF(previous) ? CLEARANCE_OF(previous) + 1 : 0;
         previous = LABEL_OF(own) | (MOST_CLEARANCE - min(reached, CLEARANCE_OF(own))) << 4;
@@ -32,12 +33,16 @@ INLINE void sweep(__global Label* entry, int stride, uint length) {
 }
 
 // Distances in steps between faces separate by axis. The host launches this along each, with a work-item for each line.
-__kernel void measure_clearance(__global Label* labels, uint stride, uint length, uint lines) {
+__kernel void measure_clearance(__global Label* labels, Window window, int axis, uint lines) {
     const uint line = get_global_id(0);
     if (line < lines) {
-        __global Label* first = labels + (line / stride * stride * length + line % stride);
-        sweep(first, stride, length);
-        sweep(first + (length - 1) * stride, -(int)stride, length);
+        const uint3 size = (uint3)(window.size.x, window.size.y, window.size.z) + 2;
+        const uint3 step = (uint3)(axis == 0, axis == 1, axis == 2);
+        const uint3 starts = size - (size - 1) * step;
+        const uint3 first = (uint3)(line % starts.x, line / starts.x % starts.y, line / starts.x / starts.y);
+        const uint length = axis == 0 ? size.x : axis == 1 ? size.y : size.z;
+        sweep(labels, window, first, step, length);
+        sweep(labels, window, first + (length - 1) * step, -step, length);
     }
 }
 #endif

@@ -1,9 +1,5 @@
 // The second half of the common path: flights that reach a face of their voxel.
 
-INLINE Int signed_stride(Real direction, int stride) {
-    return int_from_bits(direction) < 0 ? (Int)(-stride) : (Int)(stride);
-}
-
 INLINE void follow_varying_scattering(const World* world, Packet* packet, Mask mask) {
 #if SIMILARITY
     packet->mus = VARYING_MUS ? gather_real(world->mus, packet->voxel, mask, packet->mus) : packet->mus;
@@ -38,39 +34,44 @@ INLINE void look_into_voxel(const World* world, Packet* packet, Uint entry, Mask
     follow_varying_scattering(world, packet, plain && in_tissue);
 #endif
 #if CLEARANCES
-    packet->clearance = plain ? CLEARANCE_OF(entry) : crossed ? 0 : packet->clearance;
+    packet->entry = crossed ? entry : packet->entry;
 #endif
     packet->state = plain ? MOVING : crossed ? CROSSED : packet->state;
 }
 
+// For photons that were parked at the edge of another window.
+INLINE void finish_parked_crossings(const World* world, Packet* packet) {
+    if (world->job.chunked) {
+        const Mask crossed = packet->state == CROSSED;
+        look_into_voxel(world, packet, gather_label(world->labels, packet->voxel, crossed, 0), crossed);
+    }
+}
+
 // A voxel's entry in the array of labels, or one that will do if the photon knows what it would find.
-INLINE Uint entry_ahead(const World* world, const Packet* packet, Uint voxel) {
+INLINE Uint entry_ahead(const World* world, const Packet* packet, Uint voxel, Mask mask) {
 #if CLEARANCES
-    return packet->clearance == 0 ? world->labels[voxel]
-                                  : packet->label + ((MOST_CLEARANCE + 1 - packet->clearance) << 4);
+    return packet->entry >= WITHOUT_CLEARANCE(0) ? world->labels[voxel] : packet->entry + (1 << 4);
 #else
-    return gather_label(world->labels, voxel);
+    if (LANES == 1 || !world->job.summarized) {
+        return gather_label(world->labels, voxel, mask, 0);
+    }
+    const Uint entry = gather_label(world->label_summary, voxel / SUMMARIZED_VOXELS, mask, 0);
+    const Mask varied = entry == MIXED_LABEL;
+    return any_lane(varied) ? gather_label(world->labels, voxel, varied, entry) : entry;
 #endif
 }
 
-INLINE void cross_face(const World* world, Packet* packet) {
-    const Mask mask = crosses_next(packet);
-    if (!any_lane(mask)) {
-        return;
-    }
+INLINE void cross_face(const World* world, Packet* packet, Mask mask) {
     const Real face = nearest_face(packet);
     const Mask along_x = mask && packet->to_face.x == face;
     const Mask along_y = mask && !along_x && packet->to_face.y == face;
     const Mask along_z = mask && !along_x && !along_y;
-    const Int step_x = signed_stride(packet->direction.x, 1);
-    const Int step_y = signed_stride(packet->direction.y, world->job.window.row);
-    const Int step_z = signed_stride(packet->direction.z, world->job.window.plane);
-    const Int step = along_x ? step_x : along_y ? step_y : step_z;
+    const Int step = step_along(world, packet->voxel, packet->direction, along_x, along_y);
     const Uint next_voxel = mask ? packet->voxel + uint_from_bits(step) : packet->voxel;
     // Asked for now, so that the wait for it overlaps the deposit.
-    const Uint next_entry = entry_ahead(world, packet, next_voxel);
+    const Uint next_entry = entry_ahead(world, packet, next_voxel, mask);
 
-    absorb(world, packet, face, mask);
+    absorb(world, packet, face, QUEUED, mask);
 
     packet->to_face.x = along_x ? packet->to_face.x + packet->face_apart.x : packet->to_face.x;
     packet->to_face.y = along_y ? packet->to_face.y + packet->face_apart.y : packet->to_face.y;

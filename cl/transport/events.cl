@@ -3,7 +3,7 @@
 
 INLINE bool at_window_edge(const World* world, const Photon* photon) {
     return world->job.chunked && stored_label(world, photon) == BORDER_LABEL &&
-           !window_reaches_face(world, crossed_face(world, photon));
+           !window_reaches_face(world, crossed_face(photon));
 }
 
 INLINE void leave_common_path(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {

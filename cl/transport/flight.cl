@@ -28,14 +28,18 @@ INLINE Real next_stop(const Packet* packet) {
 #endif
 }
 
-INLINE Mask scatters_next(const Packet* packet) {
-    return (packet->state == MOVING) & (packet->flight_end <= lesser(nearest_face(packet), next_stop(packet))) &
-           (packet->visit_start > -LONGEST_VISIT);
-}
+// The photons that each half of the common path can take next. The rest wait for a rare event.
+typedef struct {
+    Mask scatters, crosses;
+} Moves;
 
-INLINE Mask crosses_next(const Packet* packet) {
+INLINE Moves next_moves(const Packet* packet) {
     const Real face = nearest_face(packet);
-    return (packet->state == MOVING) & (face < packet->flight_end) & (face <= next_stop(packet));
+    const Mask moving = packet->state == MOVING;
+    const Moves moves = {
+        moving & (packet->flight_end <= lesser(face, next_stop(packet))) & (packet->visit_start > -LONGEST_VISIT),
+        moving & (face < packet->flight_end) & (face <= next_stop(packet))};
+    return moves;
 }
 
 #if SIMILARITY
@@ -81,6 +85,7 @@ INLINE void enter_medium(Photon* photon, uint label, Optics optics) {
 
 #define NO_AXIS 3
 
-INLINE int axis_of_step(const World* world, int step) {
-    return step == 0 ? NO_AXIS : abs(step) == 1 ? 0 : abs(step) == world->job.window.row ? 1 : 2;
+// The lowest bit of a step is that of the voxel's place in its brick.
+INLINE int axis_of_step(int step) {
+    return step == 0 ? NO_AXIS : step & 1 ? 0 : step & 2 ? 1 : 2;
 }

@@ -19,7 +19,7 @@ INLINE void open_leg(Photon* photon, float length, uint first_cell) {
     photon->journey.leg_weight = photon->weight;
     photon->first_cell = first_cell;
 #if CLEARANCES
-    photon->clearance = 0;
+    photon->entry = WITHOUT_CLEARANCE(photon->label);
 #endif
 #if VARYING_MUA
     photon->leg_depth = 0.0f;

@@ -43,7 +43,7 @@ enum {
     FIELD(float, weight)      /* at the start of the visit */                                      \
     FIELD(float, leg_absorbed)                                                                     \
     FIELD(float, mua) FIELD(float, free_path) FIELD(float, g) FIELD(float, n)                      \
-    ONLY(CLEARANCES, FIELD(uint, clearance))                                                       \
+    ONLY(CLEARANCES, FIELD(uint, entry))                                                           \
     ONLY(TALLY_LENGTH, FIELD(float, entry_weight))                                                 \
     ONLY(COUNT_SCATTERS, FIELD(uint, leg_scatters) FIELD(float, leg_momentum))                     \
     ONLY(SIMILARITY, FIELD(uint, scatters_until_isotropic) FIELD(float, mus))                      \

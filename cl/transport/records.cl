@@ -54,10 +54,10 @@ INLINE uint source_number(const World* world, const Photon* photon) {
 INLINE int detector_at(const World* world, float3 position) {
 #pragma unroll 1
     for (uint index = 0; index < world->job.detector_count; ++index) {
-        const Sphere sphere = world->detectors[index];
-        const float3 apart = position - (float3)(sphere.x, sphere.y, sphere.z);
-        if (fma(apart.x, apart.x, fma(apart.y, apart.y, apart.z * apart.z)) < sphere.radius * sphere.radius) {
-            return sphere.radius > 0.0f ? index + 1 : UNDETECTED;
+        const float4 sphere = ((__global const float4*)world->detectors)[index];
+        const float3 apart = position - sphere.xyz;
+        if (fma(apart.x, apart.x, fma(apart.y, apart.y, apart.z * apart.z)) < sphere.w * sphere.w) {
+            return sphere.w > 0.0f ? index + 1 : UNDETECTED;
         }
     }
     return UNDETECTED;

@@ -68,11 +68,7 @@ INLINE void start_next_flight(Packet* packet, Vector direction, Real depth, Mask
     packet->flight_end = mask ? lesser(depth * packet->free_path, LONGEST_FLIGHT) : flown;
 }
 
-INLINE void scatter(const World* world, Packet* packet) {
-    const Mask mask = scatters_next(packet);
-    if (!any_lane(mask)) {
-        return;
-    }
+INLINE void scatter(const World* world, Packet* packet, Mask mask) {
     // Two draws serve three variates: the azimuth takes the low bits, which the other two round away.
     Generator generator = packet->generator;
     const Uint polar_bits = next_bits(&generator);

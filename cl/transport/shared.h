@@ -39,6 +39,10 @@ enum {
     POINT_CELLS = 6,
     NO_COLUMN = -1,
     FACE_DETECTOR = -1,
+    QUEUED_DEPOSITS = 16,  // that each work-item of a GPU may hold back
+    BRICK = 8,
+    SUMMARIZED_VOXELS = 64,
+    LARGEST_GROUP = 64,  // of work-items
     SPLIT_UNIT = 32767,
 };
 
@@ -131,17 +135,25 @@ typedef struct {
     Word unused[31];  // keeps the rest off the counter's cache line
     Word stop;
     Word busy_workers;
-    Word blocked_workers;  // stopped early by a full arena
-    Word deposited;        // no less than all that was added to the tallies, in units of 2^DEPOSITED_EXPONENT
+    Word oldest_photon_inverted;  // the lowest number among their photons, with all bits flipped
+    Word blocked_workers;         // stopped early by a full arena
+    Word deposited;               // no less than all that was added to the tallies, in units of 2^DEPOSITED_EXPONENT
     Word fault;
     Word lit_emitters, dark_draws, dark_emitter;
 } Status;
 
-// The part of the grid and of the gates that is on the device. Its arrays have a border of one voxel.
+// The part of the grid and of the gates that is on the device. Its arrays have a border of one voxel at least.
+// They are made of bricks of 2 x 2 x 2 voxels, so that a photon stays longer in one line of the cache.
 typedef struct {
     Place origin, size;
-    Word row, plane, voxels;  // strides of the arrays, and their length
+    Word row, plane, voxels;    // the strides from brick to brick along y and z, and the arrays' length
+    Word next_row, next_plane;  // the steps from the end of a brick into the next one along y and z
 } Window;
+
+// The coordinates count from the border.
+static inline Word voxel_index(Window window, Word x, Word y, Word z) {
+    return z / 2 * window.plane + y / 2 * window.row + x / 2 * BRICK + z % 2 * 4 + y % 2 * 2 + x % 2;
+}
 
 // One buffer holds all coarse words, then all fine words, then all carry words. Another holds the hot copies.
 // A cell has one value for each pattern, or two if they are complex.
@@ -168,10 +180,6 @@ static inline HarvestRun harvest_run(Window window, Word cell_values, Word run) 
     return part;
 }
 
-static inline Word row_cell(Window window, HarvestRun part) {
-    return part.layer * window.voxels + (part.z + 1) * window.plane + (part.y + 1) * window.row + 1;
-}
-
 // Where each group of cells starts in a detection row. Groups that only the host's sums need come last.
 typedef struct {
     int detector, scatter_counts, partial_paths, momentum, exit_position, exit_direction, launch_weight, stokes;
@@ -187,13 +195,13 @@ typedef struct {
 
     // This launch. A ticket is a new photon's number or, when resuming, an index into the inbox.
     Word first_ticket, tickets, tickets_per_claim, resuming;
-    Word workers, rounds, passes, scatters_per_pass, crossings_per_pass;
+    Word workers, passes, patience, scatters_per_pass, crossings_per_pass;
     Word traced_photons;
     Word lit_emitters;  // bit k: an emitter whose number is k modulo 32 is known to reach the tissue
 
     Place grid;  // the voxels along each axis, and the gates
     Window window;
-    Word chunked;
+    Word chunked, summarized;
     TallyLayout tally;
     // In each copy, 64-bit sums of what each medium absorbed. Those of each shared pattern follow or, if the detectors
     // are sources, what each emitter launched.

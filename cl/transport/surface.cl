@@ -16,7 +16,7 @@ INLINE uint label_ahead(const World* world, Photon* photon) {
 INLINE Interface interface_ahead(const World* world, const Photon* photon, float next_index) {
     const float3 direction = from_triple(photon->direction);
     return is_on_plane(photon) ? oblique_fresnel(direction, plane_normal(photon), photon->n, next_index)
-                               : fresnel(direction, axis_of_step(world, photon->step), photon->n, next_index);
+                               : fresnel(direction, axis_of_step(photon->step), photon->n, next_index);
 }
 
 // Where a component changes sign, which it can only at a plane, the face ahead is the opposite one.
@@ -33,7 +33,8 @@ INLINE void reflect(const World* world, Photon* photon) {
         return;
     }
     // The next face along the axis is one whole voxel away, as it was before.
-    const int axis = axis_of_step(world, photon->step);
+    const int axis = axis_of_step(photon->step);
     photon->direction = to_triple(with_component(direction, axis, -component(direction, axis)));
-    photon->voxel -= photon->step;
+    photon->voxel += FIRST(step_along(world, (Uint)(photon->voxel), spread(from_triple(photon->direction)),
+                                      (Int)(axis) == 0, (Int)(axis) == 1));
 }

@@ -10,8 +10,20 @@ INLINE int3 voxel_coordinates(const World* world, uint voxel) {
     const uint z = voxel / window.plane;
     const uint within_plane = voxel - z * window.plane;
     const uint y = within_plane / window.row;
-    const int3 padded = (int3)(within_plane - y * window.row, y, z);
+    const int3 brick = (int3)((within_plane - y * window.row) / BRICK, y, z);
+    const int3 padded = 2 * brick + ((int3)(voxel, voxel >> 1, voxel >> 2) & 1);
     return padded + (int3)(window.origin.x - 1, window.origin.y - 1, window.origin.z - 1);
+}
+
+// To the next voxel along x, along y, or else along z. It lies in the same brick or in the next.
+INLINE Int step_along(const World* world, Uint voxel, Vector direction, Mask along_x, Mask along_y) {
+    const Window window = world->job.window;
+    const Real sign = along_x ? direction.x : along_y ? direction.y : direction.z;
+    const Uint near = along_x ? (Uint)(1) : along_y ? (Uint)(2) : (Uint)(4);
+    const Uint far = along_x ? (Uint)(BRICK - 1) : along_y ? (Uint)(window.next_row) : (Uint)(window.next_plane);
+    const Uint backward = uint_from_bits(int_from_bits(sign) >> 31);
+    const Uint size = ((voxel ^ backward) & near) == 0 ? near : far;
+    return int_from_bits((size ^ backward) - backward);
 }
 
 // For a visit that began on an earlier flight, this is the start of the present one.
@@ -19,7 +31,7 @@ INLINE float3 grid_position(const World* world, const Photon* photon) {
     const float3 gaps = gaps_to_faces(photon, fmax(photon->visit_start, 0.0f));
     const float3 within = from_triple(photon->direction) > 0.0f ? 1.0f - gaps : gaps;
     // On the face that it has just crossed, the photon is put exactly.
-    const int axis = photon->state == CROSSED ? axis_of_step(world, photon->step) : NO_AXIS;
+    const int axis = photon->state == CROSSED ? axis_of_step(photon->step) : NO_AXIS;
     return convert_float3(voxel_coordinates(world, photon->voxel)) + with_component(within, axis, photon->step < 0);
 }
 
@@ -28,8 +40,8 @@ INLINE int place_component(Place place, int axis) {
 }
 
 // Numbered -x, -y, -z, +x, +y, +z.
-INLINE int crossed_face(const World* world, const Photon* photon) {
-    return axis_of_step(world, photon->step) + (photon->step < 0 ? 0 : 3);
+INLINE int crossed_face(const Photon* photon) {
+    return axis_of_step(photon->step) + (photon->step < 0 ? 0 : 3);
 }
 
 INLINE bool window_reaches_face(const World* world, int face) {
@@ -79,7 +91,7 @@ INLINE void move_to(const World* world, Photon* photon, __global Slot* slot, int
     const Window window = world->job.window;
     const uint3 inner = as_uint3(coordinates - (int3)(window.origin.x, window.origin.y, window.origin.z));
     if (inner.x < window.size.x && inner.y < window.size.y && inner.z < window.size.z) {
-        photon->voxel = (inner.z + 1) * window.plane + (inner.y + 1) * window.row + inner.x + 1;
+        photon->voxel = voxel_index(window, inner.x + 1, inner.y + 1, inner.z + 1);
     } else {
         send_away(photon, slot, coordinates);
     }

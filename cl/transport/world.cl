@@ -7,6 +7,9 @@ typedef struct {
     Job job;
 
     __global const Label* labels;
+    // The label that each SUMMARIZED_VOXELS voxels share, or MIXED_LABEL. It stays in a CPU's cache when the labels do
+    // not.
+    __global const Label* label_summary;
     __global const float *mua, *mus, *g, *n;
     __global const MixedVoxel* mixtures;
     __global const SplitVoxel* splits;
@@ -19,6 +22,7 @@ typedef struct {
     __global const StoredPhoton* stored_photons;
 
     Tally tally;
+    Queue* queue;
     __global ulong* energy_sums;
     __global const Word* inbox;
     __global Arena* arena;
@@ -44,6 +48,10 @@ INLINE void add_energy(const World* world, uint column, Sum amount) {
 
 INLINE uint slot_words(const World* world) {
     return sizeof(Slot) / sizeof(Word) + PHOTON_WORDS + world->job.columns.count;
+}
+
+INLINE __global Slot* slot_of(const World* world, __global Word* slots, int lane) {
+    return (__global Slot*)(slots + (get_global_id(0) * LANES + lane) * slot_words(world));
 }
 
 INLINE __global Photon* stored_photon(__global Slot* slot) {

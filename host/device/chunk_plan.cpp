@@ -44,7 +44,9 @@ Footprint footprint(const ChunkJob& job, const Shape& shape) {
     for (const auto& buffer : job.buffers) {
         std::uint64_t cells = 1;
         for (std::size_t axis = 0; axis < buffer.axes; ++axis) {
-            cells = saturating_product(cells, saturating_sum(shape.at(axis), job.axes.at(axis).padding));
+            const auto [length, padding, multiple] = job.axes.at(axis);
+            cells =
+                saturating_product(cells, saturating_sum(shape.at(axis), padding + multiple - 1) / multiple * multiple);
         }
         result.indexable = result.indexable && cells <= buffer.most_cells;
         result.add(saturating_product(cells, buffer.cell_bytes));

@@ -10,7 +10,8 @@ namespace mcxcl {
 
 struct Axis {
     std::uint64_t length = 1;
-    std::uint64_t padding = 0;  ///< cells that a chunk needs along this axis beyond its own
+    std::uint64_t padding = 0;   ///< cells that a chunk needs along this axis beyond its own
+    std::uint64_t multiple = 1;  ///< that they and its own are rounded up to
 };
 
 /// A buffer whose size follows the chunk's.

@@ -4,12 +4,12 @@
 #include <array>
 #include <atomic>
 #include <cmath>
-#include <mutex>
+#include <future>
 #include <utility>
 #include <vector>
 
-#include "host_memory.hpp"
 #include "sizes.hpp"
+#include "slabs.hpp"
 
 namespace mcxcl {
 
@@ -17,33 +17,6 @@ namespace paging {
 
 constexpr std::uint64_t page_cells = 512;
 constexpr std::uint64_t table_pages = 4096;
-
-/// Memory that is handed out in order and freed all at once. Asking the allocator for each page makes the threads of a
-/// merge wait for one another.
-class Slabs {
-public:
-    [[nodiscard]] std::uint64_t bytes() const { return slabs_.size() * sizeof(Slab); }
-
-    void* take(std::size_t bytes) {
-        const std::scoped_lock lock(mutex_);
-        if (slabs_.empty() || used_ + bytes > sizeof(Slab)) {
-            require_host_memory(2 * sizeof(Slab), "the growing volume output");
-            slabs_.push_back(std::make_unique_for_overwrite<Slab>());
-            prefer_huge_pages(slabs_.back()->bytes);
-            used_ = 0;
-        }
-        return slabs_.back()->bytes.data() + std::exchange(used_, used_ + bytes);
-    }
-
-private:
-    struct alignas(4096) Slab {
-        std::array<std::byte, 32 * mebibyte> bytes;
-    };
-
-    std::mutex mutex_;
-    std::vector<std::unique_ptr<Slab>> slabs_;
-    std::size_t used_ = 0;
-};
 
 /// A pointer whose target is made by the first thread that needs it.
 template <typename Target>
@@ -122,6 +95,7 @@ struct Field::Pages {
     std::uint64_t cell_count;
     std::vector<OnDemand<Table>> tables;
     Slabs slabs;
+    std::future<void> preparation;
 
     explicit Pages(std::uint64_t cells) : cell_count(cells), tables(divide_up(cells, page_cells * table_pages)) {}
 
@@ -146,6 +120,13 @@ std::uint64_t Field::cell_count() const {
 
 std::uint64_t Field::allocated_bytes() const {
     return pages_->slabs.bytes();
+}
+
+void Field::prepare(std::uint64_t cells) {
+    const auto bytes = std::min(cells, cell_count()) / page_cells * sizeof(Page);
+    pages_->preparation =
+        std::async(std::launch::async,
+                   [&slabs = pages_->slabs, bytes, earlier = std::move(pages_->preparation)] { slabs.touch(bytes); });
 }
 
 void Field::add(std::uint64_t first, std::span<const WideInteger> sums) {

@@ -23,6 +23,8 @@ struct FieldShape {
     /// A slab is all gates of one detector and source.
     [[nodiscard]] std::uint64_t slabs() const { return std::uint64_t{detectors} * sources; }
     [[nodiscard]] std::uint64_t cell_count() const;
+
+    bool operator==(const FieldShape&) const = default;
 };
 
 FieldShape field_shape(const Scene& scene);
@@ -42,6 +44,9 @@ public:
     [[nodiscard]] std::uint64_t cell_count() const;
     /// Not while threads are adding.
     [[nodiscard]] std::uint64_t allocated_bytes() const;
+
+    /// Starts to fetch memory for this many cells in the background, since a system takes long to hand out new pages.
+    void prepare(std::uint64_t cells);
 
     /// Threads may add at once if their cells differ. Throws MemoryError when the host has no room for a page.
     void add(std::uint64_t first, std::span<const WideInteger> sums);

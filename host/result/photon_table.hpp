@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "scene.hpp"
+#include "workers.hpp"
 
 namespace mcxcl {
 
@@ -22,6 +23,10 @@ struct PhotonTable {
     std::vector<std::uint64_t> photons;  ///< the number of each row's photon
     std::vector<std::uint32_t> cells;
 
+    /// The table of rows that start `stride` cells apart, sorted likewise.
+    static PhotonTable in_order(std::span<const std::uint64_t> photons, std::uint32_t columns,
+                                std::span<const std::uint32_t> cells, std::size_t stride, Workers& workers);
+
     [[nodiscard]] std::size_t rows() const { return photons.size(); }
     [[nodiscard]] std::span<const std::uint32_t> row(std::size_t index) const {
         return std::span(cells).subspan(index * columns, columns);
@@ -29,8 +34,8 @@ struct PhotonTable {
 
     void append(std::uint64_t photon, std::span<const std::uint32_t> values);
     void append(PhotonTable&& later);
-    /// Puts the rows in photon order; those of one photon keep theirs. The first `sorted_rows` are in order already.
-    void sort(std::size_t sorted_rows = 0);
+    /// Puts the rows in photon order; those of one photon keep theirs.
+    void sort();
     void truncate(std::size_t most_rows);
 
     bool operator==(const PhotonTable&) const = default;

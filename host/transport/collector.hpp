@@ -1,10 +1,11 @@
-// Sorts the records that come out of the arena into a result, or into the parking.
+// Sorts the records that come out of the arena by their kind.
 #pragma once
 
 #include <cstdint>
 #include <span>
 #include <vector>
 
+#include "detection_queue.hpp"
 #include "device_scene.hpp"
 #include "parking.hpp"
 #include "result.hpp"
@@ -15,7 +16,7 @@ class Collector {
 public:
     /// `first_photon` is the number that the records count from.
     Collector(const Scene& scene, const DeviceScene& tables, std::uint64_t first_photon, Result& result,
-              Parking& parking);
+              Parking& parking, DetectionQueue& detections);
 
     /// Returns how many photons were parked.
     std::uint64_t take(std::span<const kernel::Word> records);
@@ -25,12 +26,8 @@ public:
     /// How many photons, from the first on, can still be among those.
     [[nodiscard]] kernel::Word traced_photons() const { return traced_photons_; }
 
-    /// Returns the rows of the photons detected so far, in order, and forgets them.
-    PhotonTable take_detections();
-    [[nodiscard]] std::size_t detection_rows() const { return detections_.rows(); }
-
 private:
-    std::size_t take_detection(std::span<const kernel::Word> record);
+    std::size_t take_detections(std::span<const kernel::Word> records);
     std::size_t take_point(std::span<const kernel::Word> record);
 
     const Scene& scene_;
@@ -38,9 +35,7 @@ private:
     std::uint64_t first_photon_;
     Result& result_;
     Parking& parking_;
-    bool keeps_rows_;
-    PhotonTable detections_;
-    std::vector<float> paths_, momentum_;
+    DetectionQueue& detections_;
     kernel::Word traced_photons_ = UINT32_MAX;
 };
 

@@ -132,11 +132,6 @@ double time_unit(const Scene& scene) {
     return unit_for(std::array{std::min(end, allowed::trapped_path.most)});
 }
 
-template <typename Value>
-Table table_of(std::string_view purpose, const std::vector<Value>& values) {
-    return {purpose, std::as_bytes(std::span(values))};
-}
-
 }  // namespace
 
 DeviceScene::DeviceScene(const Scene& scene)
@@ -194,20 +189,15 @@ void DeviceScene::describe_source(const Scene& scene) {
     job.launch_angle_count = launch_angles.size();
 }
 
-std::vector<Table> DeviceScene::tables() const {
-    return {table_of("the media", media),
-            table_of("the phase function", phase_table),
-            table_of("the Mie tables", mie_bins),
-            table_of("the sources", emitters),
-            table_of("the source patterns", patterns),
-            table_of("the launch angles", launch_angles),
-            table_of("the detectors", detectors)};
+std::vector<std::span<const std::byte>> DeviceScene::tables() const {
+    const auto bytes_of = [](const auto&... lists) { return std::vector{std::as_bytes(std::span(lists))...}; };
+    return bytes_of(media, phase_table, mie_bins, emitters, patterns, launch_angles, detectors);
 }
 
 std::vector<std::uint64_t> DeviceScene::table_bytes() const {
     std::vector<std::uint64_t> sizes;
-    for (const Table& table : tables()) {
-        sizes.push_back(table.bytes.size());
+    for (const auto bytes : tables()) {
+        sizes.push_back(bytes.size());
     }
     return sizes;
 }
@@ -216,19 +206,13 @@ std::uint64_t DeviceScene::slot_bytes() const {
     return sizeof(kernel::Slot) + (photon_words + job.columns.count) * sizeof(kernel::Word);
 }
 
-std::vector<kernel::StoredPhoton> DeviceScene::stored_photons(const StoredPhotons& stored, std::uint64_t first,
-                                                              std::uint64_t count) const {
-    std::vector<kernel::StoredPhoton> photons;
-    photons.reserve(count);
-    for (auto photon = first; photon < first + count; ++photon) {
-        kernel::Arrival arrival{stored.detectors.at(photon)};
-        for (std::size_t medium = 1; medium < media.size(); ++medium) {
-            arrival = after_path(arrival, media[medium], stored.paths[photon * (media.size() - 1) + medium - 1]);
-        }
-        const auto [number, seed] = stored.origins[photon];
-        photons.push_back({static_cast<kernel::Word>(number), static_cast<kernel::Word>(number >> 32), seed, arrival});
+kernel::StoredPhoton DeviceScene::stored_photon(const StoredPhotons& stored, std::uint64_t photon) const {
+    kernel::Arrival arrival{stored.detectors.at(photon)};
+    for (std::size_t medium = 1; medium < media.size(); ++medium) {
+        arrival = after_path(arrival, media[medium], stored.paths[photon * (media.size() - 1) + medium - 1]);
     }
-    return photons;
+    const auto [number, seed] = stored.origins[photon];
+    return {static_cast<kernel::Word>(number), static_cast<kernel::Word>(number >> 32), seed, arrival};
 }
 
 }  // namespace mcxcl

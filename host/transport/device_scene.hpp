@@ -2,7 +2,6 @@
 #pragma once
 
 #include <span>
-#include <string_view>
 #include <vector>
 
 #include "scene.hpp"
@@ -10,25 +9,19 @@
 
 namespace mcxcl {
 
-struct Table {
-    std::string_view purpose;
-    std::span<const std::byte> bytes;
-};
-
 /// Everything but the voxels. The tables do not depend on the chunk.
 struct DeviceScene {
     explicit DeviceScene(const Scene& scene);
 
     /// In the order of the kernel's arguments.
-    [[nodiscard]] std::vector<Table> tables() const;
+    [[nodiscard]] std::vector<std::span<const std::byte>> tables() const;
     /// The bytes of each table.
     [[nodiscard]] std::vector<std::uint64_t> table_bytes() const;
     /// The bytes that one photon takes in a slot or in the arena.
     [[nodiscard]] std::uint64_t slot_bytes() const;
 
-    /// What the kernel needs to know of a range of the photons that a replay has stored.
-    [[nodiscard]] std::vector<kernel::StoredPhoton> stored_photons(const StoredPhotons& stored, std::uint64_t first,
-                                                                   std::uint64_t count) const;
+    /// What the kernel needs to know of one of the photons that a replay has stored.
+    [[nodiscard]] kernel::StoredPhoton stored_photon(const StoredPhotons& stored, std::uint64_t photon) const;
 
     kernel::Job job{};  ///< without what belongs to a plan, a window or a launch
     double weight_unit = 1;

@@ -1,7 +1,5 @@
 #include "engine.hpp"
 
-#include <fmt/ranges.h>
-
 #include <array>
 #include <bit>
 #include <chrono>
@@ -12,10 +10,11 @@ namespace mcxcl {
 
 namespace {
 
-std::vector<Buffer> table_buffers(Context& context, const DeviceScene& tables) {
+std::vector<Buffer> table_buffers(Context& context, const std::vector<std::uint64_t>& sizes) {
     std::vector<Buffer> buffers;
-    for (const Table& table : tables.tables()) {
-        buffers.emplace_back(context, table.purpose, table.bytes.size());
+    buffers.reserve(sizes.size());
+    for (const auto bytes : sizes) {
+        buffers.emplace_back(context, "a table of the scene", bytes);
     }
     return buffers;
 }
@@ -43,22 +42,40 @@ void take_all(Buffer& buffer, Use use) {
 
 }  // namespace
 
-Engine::Engine(Context& context, const Scene& scene, const DeviceScene& tables, const Layout& layout,
-               const ProgramSource& source)
-    : kernel_(context, source, "transport"),
-      work_size_{layout.plan.threads, std::gcd(layout.group_size, std::bit_floor(kernel_.max_group_size()))},
-      voxels_(context, source, scene, layout.window),
-      tables_(table_buffers(context, tables)),
-      stored_photons_(context, "the replayed photons", layout.stored_photons, sizeof(kernel::StoredPhoton)),
-      tally_(context, layout.tally_words(), layout.hot_sums()),
-      inbox_(context, "the resumed photons", layout.inbox_photons, tables.slot_bytes()),
+EngineSizes::EngineSizes(const Scene& scene, const DeviceScene& tables, const Layout& layout)
+    : field(field_shape(scene)),
+      window(layout.plan.chunk.shape),
+      table_bytes(tables.table_bytes()),
+      threads(layout.plan.threads),
+      group_size(layout.group_size),
+      workers(layout.plan.active_threads),
+      lanes(layout.lanes),
+      voxels(layout.window.voxels),
+      summary_labels(layout.summary_labels),
+      tally_words(layout.tally_words()),
+      hot_sums(layout.hot_sums()),
+      energy_sums(std::uint64_t{layout.energy_copies} * tables.job.energy_columns),
+      slot_bytes(tables.slot_bytes()),
+      inbox_photons(layout.inbox_photons),
+      stored_photons(layout.stored_photons),
+      arena_bytes(layout.arena_bytes) {}
+
+Engine::Engine(Context& context, const Program& program, const EngineSizes& sizes)
+    : sizes_(sizes),
+      program_text_(program.text()),
+      kernel_(context, program, "transport"),
+      work_size_{sizes.threads, std::gcd(sizes.group_size, std::bit_floor(kernel_.max_group_size()))},
+      voxels_(context, program, sizes.voxels, sizes.summary_labels),
+      tables_(table_buffers(context, sizes.table_bytes)),
+      stored_photons_(context, "the replayed photons", sizes.stored_photons, sizeof(kernel::StoredPhoton)),
+      tally_(context, sizes.tally_words, sizes.hot_sums),
+      inbox_(context, "the resumed photons", sizes.inbox_photons, sizes.slot_bytes),
       status_(context, "the launch status", sizeof(kernel::Status)),
-      slots_(context, "the photons in flight", layout.plan.active_threads * layout.lanes, tables.slot_bytes()),
-      workers_(context, "the energy ledger", layout.plan.active_threads, sizeof(kernel::Worker)),
-      energies_(context, "the sums of energies", std::uint64_t{layout.energy_copies} * tables.job.energy_columns,
-                sizeof(kernel::Sum)),
-      arena_(context, layout.arena_bytes),
-      harvester_(context, source, field_shape(scene), tally_, arena_) {
+      slots_(context, "the photons in flight", sizes.workers * sizes.lanes, sizes.slot_bytes),
+      workers_(context, "the energy ledger", sizes.workers, sizeof(kernel::Worker)),
+      energies_(context, "the sums of energies", sizes.energy_sums, sizeof(kernel::Sum)),
+      arena_(context, sizes.arena_bytes),
+      harvester_(context, program, sizes.field, tally_, arena_) {
     // Some drivers finish compiling at the first launch, which should not count as transport.
     launch({});
     wait();
@@ -68,32 +85,10 @@ Engine::Engine(Context& context, const Scene& scene, const DeviceScene& tables, 
     empty_launch_seconds_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-std::string Engine::describe(const Context& context, const Scene& scene, const DeviceScene& tables,
-                             const Layout& layout, const ProgramSource& source) {
-    const FieldShape shape = field_shape(scene);
-    const std::vector<std::uint64_t> sizes{shape.patterns,
-                                           shape.gates,
-                                           shape.slabs(),
-                                           shape.parts,
-                                           layout.stored_photons,
-                                           layout.plan.threads,
-                                           layout.group_size,
-                                           layout.tally_words(),
-                                           layout.hot_sums(),
-                                           layout.inbox_photons,
-                                           layout.plan.active_threads,
-                                           tables.slot_bytes(),
-                                           layout.arena_bytes,
-                                           layout.energy_copies,
-                                           tables.job.energy_columns};
-    return fmt::format("{} {} {} {}\n{}", shape.size, layout.plan.chunk.shape, sizes, tables.table_bytes(),
-                       join_source(context.kernel_directory(), source));
-}
-
 void Engine::load_tables(const DeviceScene& tables) {
     auto buffer = tables_.begin();
-    for (const Table& table : tables.tables()) {
-        (buffer++)->write_bytes(table.bytes);
+    for (const auto bytes : tables.tables()) {
+        (buffer++)->write_bytes(bytes);
     }
 }
 
@@ -107,9 +102,9 @@ void Engine::load_voxels(const Scene& scene, const kernel::Window& window) {
 
 void Engine::launch(const kernel::Job& job) {
     status_.clear();
-    kernel_.launch(work_size_, job, voxels_.labels, voxels_.mua, voxels_.mus, voxels_.g, voxels_.n, voxels_.mixtures,
-                   voxels_.splits, tables_, stored_photons_, tally_.words, tally_.marks, tally_.hot_sums, inbox_,
-                   arena_.buffer(), status_, slots_, workers_, energies_);
+    kernel_.launch(work_size_, job, voxels_.labels, voxels_.label_summary, voxels_.mua, voxels_.mus, voxels_.g,
+                   voxels_.n, voxels_.mixtures, voxels_.splits, tables_, stored_photons_, tally_.words, tally_.marks,
+                   tally_.hot_sums, inbox_, arena_.buffer(), status_, slots_, workers_, energies_);
 }
 
 kernel::Status Engine::wait() {

@@ -14,14 +14,26 @@
 
 namespace mcxcl {
 
+/// All that an engine is built from, besides its program. Runs with equal programs and sizes can share one.
+struct EngineSizes {
+    EngineSizes(const Scene& scene, const DeviceScene& tables, const Layout& layout);
+
+    FieldShape field;
+    std::vector<std::uint64_t> window, table_bytes;
+    std::uint64_t threads, group_size, workers, lanes;
+    std::uint64_t voxels, summary_labels, tally_words, hot_sums, energy_sums;
+    std::uint64_t slot_bytes, inbox_photons, stored_photons, arena_bytes;
+
+    bool operator==(const EngineSizes&) const = default;
+};
+
 class Engine {
 public:
-    Engine(Context& context, const Scene& scene, const DeviceScene& tables, const Layout& layout,
-           const ProgramSource& source);
+    Engine(Context& context, const Program& program, const EngineSizes& sizes);
 
-    /// Everything that an engine is built from. Two runs with equal descriptions can share one.
-    static std::string describe(const Context& context, const Scene& scene, const DeviceScene& tables,
-                                const Layout& layout, const ProgramSource& source);
+    [[nodiscard]] bool is_made_of(const Program& program, const EngineSizes& sizes) const {
+        return sizes == sizes_ && program.text() == program_text_;
+    }
 
     void load_tables(const DeviceScene& tables);
     /// Puts the window's voxels on the device, unless they are there.
@@ -43,6 +55,8 @@ public:
 private:
     void collect_energies(const kernel::Job& job, Result& result);
 
+    EngineSizes sizes_;
+    std::string program_text_;
     Kernel kernel_;
     WorkSize work_size_;
     WindowVoxels voxels_;

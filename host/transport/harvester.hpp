@@ -5,6 +5,7 @@
 #include "field.hpp"
 #include "program.hpp"
 #include "shared.h"
+#include "workers.hpp"
 
 namespace mcxcl {
 
@@ -18,17 +19,20 @@ struct TallyBuffers {
 class Harvester {
 public:
     /// The arena must be empty whenever this is used.
-    Harvester(Context& context, const ProgramSource& source, const FieldShape& shape, TallyBuffers& tally,
-              Arena& arena);
+    Harvester(Context& context, const Program& program, const FieldShape& shape, TallyBuffers& tally, Arena& arena);
 
     /// With `release`, a CPU gives back the memory of large tallies as the field takes them over.
-    void harvest(const kernel::Window& window, const kernel::TallyLayout& layout, Field& field, bool release);
+    void harvest(const kernel::Window& window, const kernel::TallyLayout& layout, Field& field, Workers& workers,
+                 bool release);
+    /// Roughly how many values the next harvest will bring.
+    [[nodiscard]] std::uint64_t marked_values(const kernel::TallyLayout& layout) const;
 
 private:
     void launch(const kernel::Window& window, const kernel::TallyLayout& layout, kernel::Word first, kernel::Word end);
     void fold(const kernel::TallyLayout& layout);
     void release_cells(const kernel::TallyLayout& layout, std::uint64_t first, std::uint64_t end);
-    void merge(std::span<const kernel::Word> records, const kernel::Window& window, Field& field) const;
+    void merge(std::span<const kernel::Word> records, const kernel::Window& window, Field& field,
+               Workers& workers) const;
     void merge_run(const kernel::Word* record, const kernel::Window& window, Field& field) const;
 
     Kernel kernel_;

@@ -144,6 +144,7 @@ ProgramSource transport_source(const Context& context, const Scene& scene, const
     source.switches["HOST_SLOT_BYTES"] = sizeof(kernel::Slot);
     source.files = {"lanes/types.cl",
                     "lanes/intrinsics.cl",
+                    "lanes/warp.cl",
                     "lanes/functions.cl",
                     "lanes/complex.cl",
                     "random/philox.cl",
@@ -155,6 +156,7 @@ ProgramSource transport_source(const Context& context, const Scene& scene, const
                     "arena.cl",
                     "transport/shared.h",
                     "tally/tally.cl",
+                    lanes == 1 ? "tally/warp_queue.cl" : "tally/vector_queue.cl",
                     "tally/harvest.cl",
                     "transport/clearance.cl",
                     "transport/photon.cl",
@@ -181,6 +183,8 @@ ProgramSource transport_source(const Context& context, const Scene& scene, const
                     "launch/emission.cl",
                     "launch/entry.cl",
                     "transport/events.cl",
+                    "transport/stopping.cl",
+                    "transport/loop.cl",
                     "transport/transport.cl"};
     return source;
 }

@@ -15,16 +15,30 @@ namespace {
 
 constexpr std::uint64_t word_bytes = sizeof(kernel::Word);
 constexpr std::uint64_t words_per_value = 3;
-constexpr std::uint64_t most_tally_words = UINT32_MAX;
-constexpr std::uint64_t most_voxels = INT32_MAX;  // a CPU's gather takes signed indices
+constexpr std::uint64_t most_tally_words = 3 * ((1ULL << 30) - 1);  // a deposit has 31 bits for two tiers
+constexpr std::uint64_t most_voxels = INT32_MAX;                    // a CPU's gather takes signed indices
 constexpr std::uint64_t most_threads = 1U << 24;
 
 constexpr std::uint64_t gpu_threads_per_unit = 1024;
-constexpr std::uint64_t gpu_group_size = 64;
-constexpr std::uint64_t gpu_hot_copies = 16;
+constexpr std::uint64_t gpu_group_size = kernel::LARGEST_GROUP;
+constexpr std::uint64_t most_lone_threads_per_unit = 16;
+constexpr std::uint64_t gpu_hot_copies = 8;
 constexpr std::uint64_t hot_copy_bytes = 2 * mebibyte;
 constexpr std::uint64_t largest_gpu_arena = 16 * mebibyte;
 constexpr std::uint64_t largest_cpu_arena = 2 * mebibyte;  // stays in the cache
+
+/// An axis of a window's arrays has a border at each end, and whole bricks.
+Axis bordered(std::uint64_t length) {
+    return {length, 2, 2};
+}
+
+std::uint64_t bricks_along(std::uint64_t length) {
+    return divide_up(length + 2, 2);
+}
+
+std::uint64_t stored_voxels(const Extent& size) {
+    return checked_product({kernel::BRICK, bricks_along(size[0]), bricks_along(size[1]), bricks_along(size[2])});
+}
 
 /// The most that one of the buffers which do not grow with the chunk may take.
 std::uint64_t share_of(const MemoryLimits& limits, std::uint64_t parts) {
@@ -35,8 +49,9 @@ std::uint64_t group_size_for(const Device& device, std::uint64_t threads) {
     if (device.is_cpu) {
         return 1;
     }
-    // Few threads are spread over more compute units, in groups of one warp.
-    const auto wanted = threads >= gpu_group_size * device.compute_units ? gpu_group_size : 32;
+    // Very few threads each run alone, so that none waits for another. More are spread in groups of one warp.
+    const auto per_unit = divide_up(threads, device.compute_units);
+    const auto wanted = per_unit <= most_lone_threads_per_unit ? 1 : per_unit < gpu_group_size ? 32 : gpu_group_size;
     return std::gcd(threads, std::min(wanted, device.max_work_group_size));
 }
 
@@ -83,7 +98,7 @@ void choose_segments(Layout& layout, const MemoryLimits& limits, const Scene& sc
     layout.segment_rows = std::max<std::uint64_t>(1U << 16, 8 * layout.plan.active_threads * layout.lanes);
     if (scene.replay && scene.replay->stored) {
         layout.stored_photons =
-            std::clamp<std::uint64_t>(share_of(limits, 16) / sizeof(kernel::StoredPhoton), 1, layout.segment_rows);
+            std::clamp<std::uint64_t>(share_of(limits, 16) / sizeof(kernel::StoredPhoton), 1, 4 * layout.segment_rows);
     }
 }
 
@@ -97,7 +112,7 @@ bool is_narrow(const Source& source) {
 void choose_hot_cells(Layout& layout, const Resources& resources, const Scene& scene) {
     const Device& device = resources.device;
     const FieldShape shape = field_shape(scene);
-    const auto voxels = checked_product({shape.size[0] + 2, shape.size[1] + 2, shape.size[2] + 2});
+    const auto voxels = stored_voxels(shape.size);
     // A wide source has no queue, and copies would only crowd a large volume out of the cache.
     if (!scene.recording.volume || (!is_narrow(scene.source) && voxels * sizeof(kernel::Sum) > hot_copy_bytes)) {
         return;
@@ -111,9 +126,16 @@ void choose_hot_cells(Layout& layout, const Resources& resources, const Scene& s
                                checked_product({voxels, shape.gates, shape.slabs()}));
 }
 
+/// As many as the largest window that there could be needs, and a spare few for the wide reads of a gather.
+std::uint64_t summary_labels_for(const MemoryLimits& limits, const Layout& layout, const Scene& scene) {
+    const auto voxels =
+        std::min({stored_voxels(scene.volume.size), limits.buffer_bytes, limits.total_bytes, most_voxels});
+    return layout.lanes > 1 && voxels > mebibyte ? voxels / kernel::SUMMARIZED_VOXELS + 4 : 0;
+}
+
 ChunkJob chunk_job(const MemoryLimits& limits, const Layout& layout, const Scene& scene, const DeviceScene& tables) {
     const Volume& volume = scene.volume;
-    ChunkJob job{.axes = {{volume.size[0], 2}, {volume.size[1], 2}, {volume.size[2], 2}},
+    ChunkJob job{.axes = {bordered(volume.size[0]), bordered(volume.size[1]), bordered(volume.size[2])},
                  .buffers = {{label_bytes(scene), 3, most_voxels}},
                  .fixed_buffers = tables.table_bytes()};
     for (const auto* property : {&volume.mua, &volume.mus, &volume.g, &volume.n}) {
@@ -133,18 +155,18 @@ ChunkJob chunk_job(const MemoryLimits& limits, const Layout& layout, const Scene
         job.axes.push_back({shape.gates});
         job.buffers.push_back({words * word_bytes, 4, most_tally_words / words});
         // The marks are too few to give each cell its part, so they are counted for the largest tally there could be.
-        const auto whole =
-            checked_product({words, shape.gates, shape.size[0] + 2, shape.size[1] + 2, shape.size[2] + 2});
+        const auto whole = checked_product({words, shape.gates, stored_voxels(shape.size)});
         const auto largest =
             std::min({whole, limits.buffer_bytes / word_bytes, limits.total_bytes / word_bytes, most_tally_words});
         job.fixed_buffers.push_back(divide_up(largest, kernel::MARKED_WORDS));
     }
     const auto workers = layout.plan.active_threads;
-    job.fixed_buffers.insert(job.fixed_buffers.end(),
-                             {sizeof(kernel::Status), layout.hot_sums() * sizeof(kernel::Sum), layout.arena_bytes,
-                              layout.inbox_photons * tables.slot_bytes(), workers * layout.lanes * tables.slot_bytes(),
-                              workers * sizeof(kernel::Worker), layout.energy_copies * energy_copy_bytes(tables),
-                              layout.stored_photons * sizeof(kernel::StoredPhoton)});
+    job.fixed_buffers.insert(
+        job.fixed_buffers.end(),
+        {sizeof(kernel::Status), layout.hot_sums() * sizeof(kernel::Sum), layout.arena_bytes,
+         layout.inbox_photons * tables.slot_bytes(), workers * layout.lanes * tables.slot_bytes(),
+         workers * sizeof(kernel::Worker), layout.energy_copies * energy_copy_bytes(tables),
+         layout.summary_labels * label_bytes(scene), layout.stored_photons * sizeof(kernel::StoredPhoton)});
     return job;
 }
 
@@ -154,9 +176,11 @@ void shape_window(Layout& layout, const Scene& scene) {
     kernel::Window& window = layout.window;
     window.size = {static_cast<int>(shape[0]), static_cast<int>(shape[1]), static_cast<int>(shape[2]),
                    static_cast<int>(shape[3])};
-    window.row = shape[0] + 2;
-    window.plane = window.row * (shape[1] + 2);
-    window.voxels = window.plane * (shape[2] + 2);
+    window.row = kernel::BRICK * bricks_along(shape[0]);
+    window.plane = window.row * bricks_along(shape[1]);
+    window.voxels = window.plane * bricks_along(shape[2]);
+    window.next_row = window.row - 2;
+    window.next_plane = window.plane - 4;
 }
 
 void shape_tally(Layout& layout, const Scene& scene) {
@@ -189,6 +213,7 @@ Layout lay_out(const Resources& resources, const Scene& scene, const DeviceScene
     choose_threads(layout, resources, tables, photons);
     layout.energy_copies = energy_copies_for(resources.limits, layout, tables);
     layout.arena_bytes = arena_bytes_for(resources, scene, tables);
+    layout.summary_labels = summary_labels_for(resources.limits, layout, scene);
     choose_hot_cells(layout, resources, scene);
     choose_segments(layout, resources.limits, scene);
 

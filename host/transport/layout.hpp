@@ -14,11 +14,13 @@ struct Layout {
     SimulationPlan plan;
     std::uint32_t lanes = 1;
     std::uint64_t group_size = 1;
-    kernel::Window window{};      ///< at the origin
-    kernel::TallyLayout tally{};  ///< with the hot cells at the start; no cells if no volume is recorded
+    kernel::Window window{};           ///< at the origin
+    kernel::TallyLayout tally{};       ///< with the hot cells at the start; no cells if no volume is recorded
+    std::uint64_t summary_labels = 0;  ///< none unless a CPU has more labels than its cache holds
     std::uint64_t arena_bytes = 0;
     std::uint64_t inbox_photons = 0;  ///< none if the job is one chunk
-    /// The detected photons' rows at which a segment of the run ends, and the stored photons that one can replay.
+    /// The detections that wait for earlier photons at which a segment of the run ends, and the stored photons that one
+    /// can replay.
     std::uint64_t segment_rows = 0, stored_photons = 0;
     std::uint32_t energy_copies = 1;  ///< a power of two
 

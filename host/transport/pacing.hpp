@@ -3,30 +3,31 @@
 
 #include <cstdint>
 
-#include "device.hpp"
+#include "layout.hpp"
 #include "scene.hpp"
 #include "shared.h"
 
 namespace mcxcl {
 
-/// Sets how often a pass scatters and advances, from how often the scene's photons will do each.
-void choose_rhythm(kernel::Job& job, const Scene& scene, const Device& device);
+/// Sets how often a pass scatters and advances, from how often the scene's photons will do each, and how long rare
+/// events wait.
+void choose_rhythm(kernel::Job& job, const Scene& scene, const Layout& layout);
 
-/// The rounds that make a launch last about as long as wanted, learnt from the launches so far.
+/// The passes that make a launch last about as long as wanted, learnt from the launches so far.
 class LaunchLength {
 public:
-    /// `overhead` is the time of a launch that does nothing, which fewer rounds cannot shorten.
+    /// `overhead` is the time of a launch that does nothing, which fewer passes cannot shorten.
     LaunchLength(double seconds, double overhead) : seconds_(seconds), overhead_(overhead) {}
 
-    [[nodiscard]] std::uint32_t rounds() const { return static_cast<std::uint32_t>(rounds_); }
+    [[nodiscard]] std::uint32_t passes() const { return static_cast<std::uint32_t>(passes_); }
 
     /// `saturated` says that every work-item had work throughout; other launches cannot show that more would fit.
-    void observe(std::uint32_t rounds, double seconds, bool saturated);
+    void observe(std::uint32_t passes, double seconds, std::uint64_t record_bytes, bool saturated);
 
 private:
     double seconds_;
     double overhead_;
-    double rounds_ = 64;
+    double passes_ = 512;
 };
 
 }  // namespace mcxcl

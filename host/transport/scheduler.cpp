@@ -1,6 +1,7 @@
 #include "scheduler.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <chrono>
 #include <cmath>
 #include <cstring>
@@ -36,10 +37,10 @@ Place source_place(const DeviceScene& tables) {
 /// Where the hot cells start, so that they lie about the source, in the window's first gate.
 Word first_hot_cell(const kernel::Job& job, Place source) {
     const kernel::Window& window = job.window;
-    const std::int64_t z = std::clamp(source.z - window.origin.z, 0, window.size.z - 1) + 1;
-    const std::int64_t y = std::clamp(source.y - window.origin.y, 0, window.size.y - 1) + 1;
-    const std::int64_t centred = z * window.plane + y * window.row - job.tally.hot_cells / 2;
-    return std::min<std::int64_t>(std::max<std::int64_t>(centred, window.plane), job.tally.cells - job.tally.hot_cells);
+    const Word z = std::clamp(source.z - window.origin.z, 0, window.size.z - 1) + 1;
+    const Word y = std::clamp(source.y - window.origin.y, 0, window.size.y - 1) + 1;
+    const std::int64_t centred = std::int64_t{kernel::voxel_index(window, 0, y, z)} - job.tally.hot_cells / 2;
+    return std::clamp<std::int64_t>(centred, 0, job.tally.cells - job.tally.hot_cells) / kernel::BRICK * kernel::BRICK;
 }
 
 /// A tally holds 2^37. The rest is room for one launch, and for legs that have not ended.
@@ -57,10 +58,13 @@ Scheduler::Scheduler(const Device& device, Engine& engine, const Scene& scene, c
       faults_(scene, layout.chunked()),
       length_(tuning.launch_seconds, engine.empty_launch_seconds()),
       job_(tables.job),
-      most_parked_bytes_(layout.chunked() ? available_host_memory() / 8 : 0) {
-    choose_rhythm(job_, scene, device);
+      most_parked_bytes_(layout.chunked() ? available_host_memory() / 8 : 0),
+      prepares_field_(!device.is_cpu && !layout.chunked() && scene.recording.volume),
+      detections_(scene, tables.job.columns, result_, workers_) {
+    choose_rhythm(job_, scene, layout);
     job_.workers = layout.plan.active_threads;
     job_.chunked = layout.chunked();
+    job_.summarized = layout.summary_labels > 0;
     job_.tally = layout.tally;
     job_.energy_copies = layout.energy_copies;
     job_.window = layout.window;
@@ -95,11 +99,11 @@ Result Scheduler::run(PhotonRange range, const Observer& observer) {
 void Scheduler::run_segment(PhotonRange segment) {
     job_.first_photon = segment.first;
     segment_photons_ = segment.count;
-    handed_out_ = 0;
+    handed_out_ = ended_ = 0;
     if (scene_.replay && scene_.replay->stored) {
-        engine_.stored_photons().write(tables_.stored_photons(*scene_.replay->stored, segment.first, segment.count));
+        load_stored_photons(*scene_.replay->stored, segment);
     }
-    collector_.emplace(scene_, tables_, segment.first, result_, parking_);
+    collector_.emplace(scene_, tables_, segment.first, result_, parking_, detections_);
     const Place home = window_around(source_place(tables_), job_.window.size, job_.grid);
     while (handed_out_ < segment_photons_ || parking_.bytes() > 0) {
         const bool launching = handed_out_ < segment_photons_ && parking_.bytes() <= parking_limit() / 4;
@@ -111,17 +115,32 @@ void Scheduler::run_segment(PhotonRange segment) {
         // Photons in flight hold indices into this window, so all must end or leave it before the next.
         job_.tickets = job_.first_ticket = 0;
         while (in_flight_) {
-            launch(length_.rounds());
+            launch(length_.passes());
         }
         collect();
     }
+    ended_ = segment_photons_;
+    collect();
     engine_.collect_ledger(job_, result_);
     result_.photons += segment_photons_;
     collector_->prune_trajectories();
-    if (observer_.detections) {
-        observer_.detections(collector_->take_detections());
-    } else {
-        result_.detections.append(collector_->take_detections());
+}
+
+void Scheduler::load_stored_photons(const StoredPhotons& stored, PhotonRange segment) {
+    // In pieces, so that the memory they pass through is used again.
+    constexpr std::uint64_t piece = 1U << 16;
+    for (std::uint64_t done = 0; done < segment.count; done += piece) {
+        const auto count = std::min(piece, segment.count - done);
+        const auto fill = [&](std::span<std::byte> bytes) {
+            auto* photons = reinterpret_cast<kernel::StoredPhoton*>(bytes.data());
+            workers_.for_pieces(count, piece / 8, [&](std::size_t first, std::size_t end) {
+                for (auto index = first; index < end; ++index) {
+                    photons[index] = tables_.stored_photon(stored, segment.first + done + index);
+                }
+            });
+        };
+        engine_.stored_photons().overwrite(count * sizeof(kernel::StoredPhoton), fill,
+                                           done * sizeof(kernel::StoredPhoton));
     }
 }
 
@@ -152,7 +171,7 @@ void Scheduler::resume_waiting() {
         job_.tickets = batch.size();
         for (job_.first_ticket = 0; job_.first_ticket < job_.tickets;) {
             // Short launches, so that work-items do not idle long after the inbox has run out.
-            launch(divide_up(length_.rounds(), 16));
+            launch(divide_up(length_.passes(), 16));
         }
     }
 }
@@ -164,8 +183,8 @@ void Scheduler::launch_new() {
     job_.first_ticket = handed_out_;
     job_.tickets = segment_photons_;
     while (handed_out_ < segment_photons_ && parking_.bytes() < parking_limit()) {
-        launch(length_.rounds());
-        if (collector_->detection_rows() >= layout_.segment_rows || stop_wanted()) {
+        launch(length_.passes());
+        if (detections_.size() >= layout_.segment_rows || stop_wanted()) {
             segment_photons_ = handed_out_;
         }
     }
@@ -186,16 +205,22 @@ bool Scheduler::stop_wanted() const {
 void Scheduler::collect() {
     statistics_.parked_photons += collector_->take(records_);
     records_.clear();
+    PhotonTable rows = detections_.release(job_.first_photon, ended_);
+    if (!observer_.detections) {
+        result_.detections.append(std::move(rows));
+    } else if (rows.rows() > 0) {
+        observer_.detections(rows);
+    }
 }
 
 void Scheduler::harvest(bool last) {
-    engine_.harvester().harvest(job_.window, job_.tally, result_.field, last);
+    engine_.harvester().harvest(job_.window, job_.tally, result_.field, workers_, last);
     deposited_ = 0;
 }
 
-void Scheduler::launch(std::uint32_t rounds) {
+void Scheduler::launch(std::uint32_t passes) {
     const auto start = Clock::now();
-    job_.rounds = rounds;
+    job_.passes = passes;
     job_.traced_photons = collector_->traced_photons();
     job_.lit_emitters = faults_.lit_emitters();
     engine_.launch(job_);
@@ -206,9 +231,17 @@ void Scheduler::launch(std::uint32_t rounds) {
     handed_out_ = job_.resuming != 0 ? handed_out_ : std::max(handed_out_, job_.first_ticket);
     faults_.check(status, handed_out_);
     in_flight_ = status.busy_workers > 0;
-    length_.observe(rounds, seconds_since(start), job_.first_ticket < job_.tickets && status.blocked_workers == 0);
+    if (!layout_.chunked()) {
+        ended_ = std::min(handed_out_, ~status.oldest_photon_inverted);
+    }
+    const double seconds = seconds_since(start);
 
     engine_.arena().drain([this](std::span<const Word> records) { records_.assign(records.begin(), records.end()); });
+    length_.observe(passes, seconds, layout_.chunked() ? 0 : std::span(records_).size_bytes(),
+                    job_.first_ticket < job_.tickets && status.blocked_workers == 0);
+    if (prepares_field_ && std::has_single_bit(statistics_.launches)) {
+        result_.field.prepare(engine_.harvester().marked_values(job_.tally));
+    }
     deposited_ += status.deposited;
     if (deposited_ > most_deposited) {
         harvest(false);

@@ -25,10 +25,11 @@ public:
 
 private:
     void run_segment(PhotonRange segment);
+    void load_stored_photons(const StoredPhotons& stored, PhotonRange segment);
     void show_window(kernel::Place origin);
     void resume_waiting();
     void launch_new();
-    void launch(std::uint32_t rounds);
+    void launch(std::uint32_t passes);
     [[nodiscard]] bool stop_wanted() const;
     void collect();
     void harvest(bool last);
@@ -43,14 +44,18 @@ private:
     LaunchLength length_;
     kernel::Job job_;
     std::uint64_t most_parked_bytes_;
+    bool prepares_field_;  ///< while the host has nothing else to do
     Statistics statistics_;
+    Workers workers_;
 
     // Of the run and the segment under way.
     Observer observer_;
     Result result_;
+    DetectionQueue detections_;
     std::optional<Collector> collector_;
     kernel::Word segment_photons_ = 0;
     kernel::Word handed_out_ = 0;
+    kernel::Word ended_ = 0;             ///< no photon before this one is still to be heard of
     std::vector<kernel::Word> records_;  ///< of the last launch, to be collected while the next one runs
     std::uint64_t deposited_ = 0;        ///< since the last harvest
     std::uint64_t waves_ = 0;            ///< of new photons

@@ -84,17 +84,15 @@ struct Simulator::State {
     Context& context;
     Tuning tuning;
     std::unique_ptr<Engine> engine;
-    std::string engine_description;
     bool keeps_volume = false;
 
     /// Takes the kept engine if it fits, so that a run that fails leaves none behind.
     std::unique_ptr<Engine> engine_for(const Scene& scene, const DeviceScene& tables, const Layout& layout) {
-        const auto source = transport_source(context, scene, tuning);
-        auto description = Engine::describe(context, scene, tables, layout, source);
-        if (!engine || description != engine_description) {
+        const Program program(context, transport_source(context, scene, tuning));
+        const EngineSizes sizes(scene, tables, layout);
+        if (!engine || !engine->is_made_of(program, sizes)) {
             engine.reset();
-            engine = std::make_unique<Engine>(context, scene, tables, layout, source);
-            engine_description = std::move(description);
+            engine = std::make_unique<Engine>(context, program, sizes);
         }
         return std::move(engine);
     }

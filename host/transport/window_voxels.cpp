@@ -1,6 +1,7 @@
 #include "window_voxels.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <limits>
 
 #include "device_scene.hpp"
@@ -12,45 +13,67 @@ namespace mcxcl {
 
 namespace {
 
-/// Fills a bordered array with value_of(index of the voxel in the whole grid).
+/// Fills one row of bricks from the four rows of voxels that it holds.
+template <typename Value>
+void interleave(std::span<const Value> rows, Value* bricks) {
+    const std::size_t width = rows.size() / 4;
+    for (std::size_t x = 0; x < width; x += 2) {
+        for (std::size_t row = 0; row < 4; ++row) {
+            std::memcpy(bricks + 4 * x + 2 * row, &rows[row * width + x], 2 * sizeof(Value));
+        }
+    }
+}
+
+/// Fills a window's array with value_of(index of the voxel in the whole grid).
 template <typename Value, typename ValueOf>
 void fill_window(Buffer& buffer, const Extent& grid, const kernel::Window& window, Value border, ValueOf value_of) {
-    const auto fill_plane = [&](Value* plane, int z) {
-        std::fill_n(plane, window.plane, border);
-        const std::size_t width = window.size.x;
-        for (int y = 0; y < window.size.y && z >= 0 && z < window.size.z; ++y) {
+    const auto fill_row = [&](std::span<Value> row, int y, int z) {
+        std::ranges::fill(row, border);
+        if (y >= 0 && y < window.size.y && z >= 0 && z < window.size.z) {
             const std::uint64_t grid_row = std::uint64_t{grid[1]} * (window.origin.z + z) + window.origin.y + y;
             const std::uint64_t first = grid_row * grid[0] + window.origin.x;
-            Value* row = plane + std::size_t{window.row} * (y + 1) + 1;
+            const std::size_t width = window.size.x;
             const auto read = value_of;  // a copy, which the stores below cannot alias
             for (std::size_t x = 0; x < width; ++x) {
-                row[x] = read(first + x);
+                row[x + 1] = read(first + x);
             }
+        }
+    };
+    const auto fill_bricks = [&](Value* array, std::size_t first_row, std::size_t end_row) {
+        std::vector<Value> rows(window.row);
+        for (auto row = first_row; row < end_row; ++row) {
+            const auto y = static_cast<int>(row % (window.plane / window.row) * 2) - 1;
+            const auto z = static_cast<int>(row / (window.plane / window.row) * 2) - 1;
+            for (int part = 0; part < 4; ++part) {
+                fill_row(std::span(rows).subspan(part * rows.size() / 4, rows.size() / 4), y + part % 2, z + part / 2);
+            }
+            interleave<Value>(rows, array + row * window.row);
         }
     };
     if (buffer.bytes() == 0) {
         return;
     }
     buffer.overwrite(buffer.bytes(), [&](std::span<std::byte> bytes) {
-        const std::size_t planes = window.size.z + 2;
-        const std::size_t planes_per_task = divide_up(4 * mebibyte, window.plane * sizeof(Value));
-        parallel_for(divide_up(planes, planes_per_task), [&](std::size_t task) {
-            for (auto z = task * planes_per_task; z < std::min(planes, (task + 1) * planes_per_task); ++z) {
-                fill_plane(reinterpret_cast<Value*>(bytes.data()) + z * window.plane, static_cast<int>(z) - 1);
-            }
+        const std::size_t rows = window.voxels / window.row;
+        const std::size_t rows_per_task = divide_up(2 * mebibyte, window.row * sizeof(Value));
+        parallel_for(divide_up(rows, rows_per_task), [&](std::size_t task) {
+            fill_bricks(reinterpret_cast<Value*>(bytes.data()), task * rows_per_task,
+                        std::min(rows, (task + 1) * rows_per_task));
         });
     });
 }
 
 template <typename Label>
+constexpr Label mixed_label = std::numeric_limits<Label>::max() - 1;
+
+template <typename Label>
 void fill_labels(Buffer& buffer, const Volume& volume, const kernel::Window& window) {
     constexpr Label border = std::numeric_limits<Label>::max();
-    constexpr Label mixed = border - 1;
     if (!volume.mixtures.empty() || !volume.splits.empty()) {
         fill_window(buffer, volume.size, window, border, [&volume](std::uint64_t voxel) {
             const bool has_two =
                 volume.splits.empty() ? volume.mixtures[voxel].share > 0 : volume.splits[voxel].upper > 0;
-            return has_two ? mixed : static_cast<Label>(volume.label(voxel));
+            return has_two ? mixed_label<Label> : static_cast<Label>(volume.label(voxel));
         });
         return;
     }
@@ -62,34 +85,58 @@ void fill_labels(Buffer& buffer, const Volume& volume, const kernel::Window& win
         volume.labels);
 }
 
-template <typename Value>
-Buffer optional_array(Context& context, std::string_view purpose, bool present, const kernel::Window& window) {
-    return {context, purpose, present ? window.voxels : 0, sizeof(Value)};
+template <typename Label>
+void summarize(const Buffer& labels, Buffer& summary) {
+    constexpr std::size_t span_bytes = kernel::SUMMARIZED_VOXELS * sizeof(Label);
+    labels.inspect(labels.bytes(), [&](std::span<const std::byte> bytes) {
+        std::vector<Label> shared(divide_up(bytes.size(), span_bytes), mixed_label<Label>);
+        for (std::size_t index = 0; index < bytes.size() / span_bytes; ++index) {
+            const std::byte* first = &bytes[index * span_bytes];
+            if (std::memcmp(first, first + sizeof(Label), span_bytes - sizeof(Label)) == 0) {
+                std::memcpy(&shared[index], first, sizeof(Label));
+            }
+        }
+        summary.write(shared);
+    });
+}
+
+std::uint64_t switch_of(const Program& program, const char* name) {
+    return program.source().switches.at(name);
 }
 
 }  // namespace
 
-WindowVoxels::WindowVoxels(Context& context, const ProgramSource& source, const Scene& scene,
-                           const kernel::Window& window)
-    : labels(context, "the labels", window.voxels, label_bytes(scene)),
-      mua(optional_array<float>(context, "the voxels' mua", !scene.volume.mua.empty(), window)),
-      mus(optional_array<float>(context, "the voxels' mus", !scene.volume.mus.empty(), window)),
-      g(optional_array<float>(context, "the voxels' g", !scene.volume.g.empty(), window)),
-      n(optional_array<float>(context, "the voxels' n", !scene.volume.n.empty(), window)),
-      mixtures(optional_array<kernel::MixedVoxel>(context, "the mixed voxels", !scene.volume.mixtures.empty(), window)),
-      splits(optional_array<kernel::SplitVoxel>(context, "the split voxels", !scene.volume.splits.empty(), window)) {
-    if (source.switches.at("CLEARANCES") != 0) {
-        clearance_kernel_.emplace(context, source, "measure_clearance");
+WindowVoxels::WindowVoxels(Context& context, const Program& program, std::uint64_t voxels, std::uint64_t summary_labels)
+    : labels(context, "the labels", voxels, switch_of(program, "LABEL_BYTES")),
+      label_summary(context, "the summary of the labels", summary_labels, switch_of(program, "LABEL_BYTES")),
+      mua(context, "the voxels' mua", voxels * switch_of(program, "VARYING_MUA"), sizeof(float)),
+      mus(context, "the voxels' mus", voxels * switch_of(program, "VARYING_MUS"), sizeof(float)),
+      g(context, "the voxels' g", voxels * switch_of(program, "VARYING_G"), sizeof(float)),
+      n(context, "the voxels' n", voxels * switch_of(program, "VARYING_N"), sizeof(float)),
+      mixtures(context, "the mixed voxels", voxels * switch_of(program, "MIXTURES"), sizeof(kernel::MixedVoxel)),
+      splits(context, "the split voxels", voxels * switch_of(program, "SPLIT_VOXELS"), sizeof(kernel::SplitVoxel)) {
+    if (switch_of(program, "CLEARANCES") != 0) {
+        clearance_kernel_.emplace(context, program, "measure_clearance");
     }
 }
 
 void WindowVoxels::measure_clearances(const kernel::Window& window) {
     const auto group = std::min<std::uint64_t>(64, clearance_kernel_->max_group_size());
-    kernel::Word stride = 1;
-    for (const int length : {window.size.x + 2, window.size.y + 2, window.size.z + 2}) {
-        const kernel::Word lines = window.voxels / length;
-        clearance_kernel_->launch({divide_up(lines, group) * group, group}, labels, stride, length, lines);
-        stride *= length;
+    const std::array size{window.size.x + 2, window.size.y + 2, window.size.z + 2};
+    for (int axis = 0; axis < 3; ++axis) {
+        const kernel::Word lines = size.at((axis + 1) % 3) * size.at((axis + 2) % 3);
+        clearance_kernel_->launch({divide_up(lines, group) * group, group}, labels, window, axis, lines);
+    }
+}
+
+template <typename Label>
+void WindowVoxels::load_labels(const Volume& volume, const kernel::Window& window) {
+    fill_labels<Label>(labels, volume, window);
+    if (label_summary.bytes() > 0) {
+        summarize<Label>(labels, label_summary);
+    }
+    if (clearance_kernel_) {
+        measure_clearances(window);
     }
 }
 
@@ -97,16 +144,13 @@ void WindowVoxels::load(const Scene& scene, const kernel::Window& window) {
     const Volume& volume = scene.volume;
     switch (label_bytes(scene)) {
         case 1:
-            fill_labels<std::uint8_t>(labels, volume, window);
+            load_labels<std::uint8_t>(volume, window);
             break;
         case 2:
-            fill_labels<std::uint16_t>(labels, volume, window);
+            load_labels<std::uint16_t>(volume, window);
             break;
         default:
-            fill_labels<std::uint32_t>(labels, volume, window);
-    }
-    if (clearance_kernel_) {
-        measure_clearances(window);
+            load_labels<std::uint32_t>(volume, window);
     }
     const auto fill_property = [&](Buffer& buffer, const std::vector<float>& values, double scale) {
         fill_window(buffer, volume.size, window, 0.0F,

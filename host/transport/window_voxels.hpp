@@ -11,14 +11,16 @@ namespace mcxcl {
 
 class WindowVoxels {
 public:
-    /// Room for windows of the shape of `window`. An array that the scene lacks takes none.
-    WindowVoxels(Context& context, const ProgramSource& source, const Scene& scene, const kernel::Window& window);
+    /// An array that the program does not read takes no room.
+    WindowVoxels(Context& context, const Program& program, std::uint64_t voxels, std::uint64_t summary_labels);
 
     void load(const Scene& scene, const kernel::Window& window);
 
-    Buffer labels, mua, mus, g, n, mixtures, splits;
+    Buffer labels, label_summary, mua, mus, g, n, mixtures, splits;
 
 private:
+    template <typename Label>
+    void load_labels(const Volume& volume, const kernel::Window& window);
     void measure_clearances(const kernel::Window& window);
 
     std::optional<Kernel> clearance_kernel_;

@@ -16,7 +16,7 @@ from .runner import RunFailed
 from .session import Session, side_by_side
 
 COUNTED_PHOTONS = 50_000
-TALLY_FUNCTION = re.compile(r"void add_to_tally\([^)]*\bamount\b[^)]*\) \{")
+TALLY_FUNCTION = re.compile(r"Deposits quantize\([^)]*\bamount\b[^)]*\) \{")
 
 
 def write_counting_kernels(program: Path, folder: Path) -> None:
@@ -28,7 +28,7 @@ def write_counting_kernels(program: Path, folder: Path) -> None:
     tally = folder / "tally" / "tally.cl"
     text, changes = TALLY_FUNCTION.subn(r"\g<0> amount = amount != 0.0f ? (Real)(1.0f) : amount;", tally.read_text())
     if changes != 1:
-        raise RunFailed(f"{tally.name} must have one function add_to_tally with a parameter amount")
+        raise RunFailed(f"{tally.name} must have one function quantize with a parameter amount")
     tally.write_text(text)
 
 

@@ -40,6 +40,7 @@ inline const std::vector<mcxcl::Tuning> both_paths{{}, {.lanes = 4, .portable = 
 
 inline mcxcl::ProgramSource probe_source(const mcxcl::Tuning& tuning) {
     auto source = transport_source(shared_context(), block_scene({2, 2, 2}, {}, 1), tuning);
+    source.switches["SIGNED_WEIGHTS"] = 1;
     source.files.back() = std::filesystem::absolute("tests/cl/probes.cl").string();
     return source;
 }

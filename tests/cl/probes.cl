@@ -105,5 +105,6 @@ __kernel void probe_tally(__global uint* words, __global uchar* marks, __global 
                           __global const uint* rows) {
     __global const uint* in = rows + 8 * get_global_id(0);
     const Tally tally = open_tally(words, marks, hot_sums, layout);
-    add_to_tally(&tally, (Uint)(in[0]), 0, WIDE_IN(1), WIDE_IN(2), true, first_lane_only());
+    const Deposits deposits = quantize((Uint)(in[0]), WIDE_IN(1), WIDE_IN(2));
+    add_to_tally(&tally, FIRST(deposits.target), FIRST(deposits.quanta));
 }

@@ -39,7 +39,9 @@ TEST_CASE("A layout keeps to its limits and to the kernel's 32-bit indices") {
         REQUIRE(layout.plan.chunk.largest_buffer_bytes <= limits.buffer_bytes);
         REQUIRE(layout.tally_words() <= UINT32_MAX);
         const auto& shape = layout.plan.chunk.shape;
-        REQUIRE(layout.tally.cells == (shape[0] + 2) * (shape[1] + 2) * (shape[2] + 2) * shape[3]);
+        const auto stored = [&](std::size_t axis) { return (shape[axis] + 3) / 2 * 2; };
+        REQUIRE(layout.tally.cells == stored(0) * stored(1) * stored(2) * shape[3]);
+        REQUIRE(layout.tally.cells < 1U << 30);
         REQUIRE(layout.chunked() == (layout.inbox_photons > 0));
     }
 }
