@@ -12,8 +12,6 @@ namespace mcxcl {
 
 namespace {
 
-constexpr std::size_t rows_per_task = 1U << 14;
-
 void reserve_rows(PhotonTable& table, std::size_t rows) {
     if (rows <= table.photons.capacity()) {
         return;
@@ -28,7 +26,7 @@ void reserve_rows(PhotonTable& table, std::size_t rows) {
 }
 
 /// A stable order. Photon numbers spread evenly, so buckets of their leading bits leave little to compare.
-std::vector<std::size_t> photon_order(std::span<const std::uint64_t> photons, Workers& workers) {
+std::vector<std::size_t> photon_order(std::span<const std::uint64_t> photons) {
     const auto bounds = std::ranges::minmax(photons);
     const auto shift = std::bit_width((bounds.max - bounds.min) / (photons.size() / 2 + 1));
     const auto bucket = [&](std::uint64_t photon) { return (photon - bounds.min) >> shift; };
@@ -41,12 +39,12 @@ std::vector<std::size_t> photon_order(std::span<const std::uint64_t> photons, Wo
     for (std::size_t index = 0; index < photons.size(); ++index) {
         order[next[bucket(photons[index])]++] = index;
     }
-    workers.for_pieces(next.size(), rows_per_task, [&](std::size_t first, std::size_t end) {
-        for (auto part = first; part < end; ++part) {
-            std::ranges::sort(order.data() + (part == 0 ? 0 : next[part - 1]), order.data() + next[part], {},
-                              [&](std::size_t index) { return std::pair(photons[index], index); });
-        }
-    });
+    std::size_t start = 0;
+    for (const auto end : next) {
+        std::ranges::sort(order.data() + start, order.data() + end, {},
+                          [&](std::size_t index) { return std::pair(photons[index], index); });
+        start = end;
+    }
     return order;
 }
 
@@ -95,35 +93,26 @@ void PhotonTable::append(PhotonTable&& later) {
     cells.insert(cells.end(), later.cells.begin(), later.cells.end());
 }
 
-PhotonTable PhotonTable::in_order(std::span<const std::uint64_t> photons, std::uint32_t columns,
-                                  std::span<const std::uint32_t> cells, std::size_t stride, Workers& workers) {
-    PhotonTable table{.columns = columns};
-    if (photons.empty()) {
-        return table;
+void PhotonTable::sort() {
+    if (std::ranges::is_sorted(photons)) {
+        return;
     }
-    const auto order = photon_order(photons, workers);
-    reserve_rows(table, order.size());
-    table.photons.resize(order.size());
-    table.cells.resize(order.size() * columns);
-    workers.for_pieces(order.size(), rows_per_task, [&](std::size_t first, std::size_t end) {
-        for (auto row = first; row < end; ++row) {
-            table.photons[row] = photons[order[row]];
-            std::copy_n(cells.data() + order[row] * stride, columns, table.cells.data() + row * columns);
-        }
-    });
-    return table;
+    PhotonTable sorted{.columns = columns};
+    reserve_rows(sorted, rows());
+    for (const auto index : photon_order(photons)) {
+        sorted.append(photons[index], row(index));
+    }
+    *this = std::move(sorted);
 }
 
-void PhotonTable::sort() {
-    if (!std::ranges::is_sorted(photons)) {
-        Workers workers;
-        *this = in_order(photons, columns, cells, columns, workers);
-    }
+void PhotonTable::resize(std::size_t rows) {
+    reserve_rows(*this, rows);
+    photons.resize(rows);
+    cells.resize(rows * columns);
 }
 
 void PhotonTable::truncate(std::size_t most_rows) {
-    photons.resize(std::min(rows(), most_rows));
-    cells.resize(rows() * columns);
+    resize(std::min(rows(), most_rows));
 }
 
 }  // namespace mcxcl

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "scene.hpp"
-#include "workers.hpp"
 
 namespace mcxcl {
 
@@ -23,10 +22,6 @@ struct PhotonTable {
     std::vector<std::uint64_t> photons;  ///< the number of each row's photon
     std::vector<std::uint32_t> cells;
 
-    /// The table of rows that start `stride` cells apart, sorted likewise.
-    static PhotonTable in_order(std::span<const std::uint64_t> photons, std::uint32_t columns,
-                                std::span<const std::uint32_t> cells, std::size_t stride, Workers& workers);
-
     [[nodiscard]] std::size_t rows() const { return photons.size(); }
     [[nodiscard]] std::span<const std::uint32_t> row(std::size_t index) const {
         return std::span(cells).subspan(index * columns, columns);
@@ -36,6 +31,8 @@ struct PhotonTable {
     void append(PhotonTable&& later);
     /// Puts the rows in photon order; those of one photon keep theirs.
     void sort();
+    /// Throws MemoryError if the host has no room.
+    void resize(std::size_t rows);
     void truncate(std::size_t most_rows);
 
     bool operator==(const PhotonTable&) const = default;

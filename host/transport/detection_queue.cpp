@@ -1,9 +1,13 @@
 #include "detection_queue.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 #include <mutex>
+#include <numeric>
+
+#include "sizes.hpp"
 
 namespace mcxcl {
 
@@ -13,10 +17,35 @@ namespace {
 
 constexpr std::size_t header_words = sizeof(kernel::Detection) / sizeof(Word);
 constexpr std::size_t rows_per_task = 8192;
+constexpr std::size_t bin_photons = 1U << 14;
+
+kernel::Detection header_of(std::span<const Word> record) {
+    kernel::Detection header{};
+    std::memcpy(&header, record.data(), sizeof header);
+    return header;
+}
 
 void copy_cells(std::span<const Word> cells, int first, std::vector<float>& values) {
     for (std::size_t index = 0; index < values.size(); ++index) {
         values[index] = std::bit_cast<float>(cells[first + index]);
+    }
+}
+
+/// A photon has one row at most, so a row's rank is the number of earlier photons that have one.
+void place_in_order(std::span<const Word> bin, std::uint64_t first_photon, PhotonTable& table, std::size_t first_row) {
+    const std::size_t stride = table.columns + 1;
+    std::array<std::uint64_t, bin_photons / 64> seen{};
+    for (std::size_t start = 0; start < bin.size(); start += stride) {
+        seen.at(bin[start] / 64) |= std::uint64_t{1} << bin[start] % 64;
+    }
+    std::array<std::size_t, seen.size()> earlier{};
+    std::transform_exclusive_scan(seen.begin(), seen.end(), earlier.begin(), first_row, std::plus{},
+                                  std::popcount<std::uint64_t>);
+    for (std::size_t start = 0; start < bin.size(); start += stride) {
+        const Word place = bin[start];
+        const auto row = earlier.at(place / 64) + std::popcount(seen.at(place / 64) % (std::uint64_t{1} << place % 64));
+        table.photons[row] = first_photon + place;
+        std::ranges::copy(bin.subspan(start + 1, table.columns), table.cells.data() + row * table.columns);
     }
 }
 
@@ -27,40 +56,23 @@ DetectionQueue::DetectionQueue(const Scene& scene, const kernel::Columns& column
       columns_(columns),
       result_(result),
       workers_(workers),
-      record_words_(header_words + columns.count) {}
-
-std::span<const Word> DetectionQueue::record(std::size_t index) const {
-    return std::span(records_).subspan(index * record_words_, record_words_);
-}
-
-Word DetectionQueue::photon(std::size_t index) const {
-    return record(index)[offsetof(kernel::Detection, photon) / sizeof(Word)];
-}
+      record_words_(header_words + columns.count),
+      row_cells_(scene.detects() ? detection_columns(scene) : 0) {}
 
 void DetectionQueue::add(std::span<const Word> records) {
-    records_.insert(records_.end(), records.begin(), records.end());
-}
-
-/// Moves the records that must wait to the front, and returns their number.
-std::size_t DetectionQueue::set_aside(Word end) {
-    std::size_t waiting = 0;
-    for (std::size_t index = 0, count = size(); index < count; ++index) {
-        if (photon(index) >= end && waiting++ != index) {
-            Word* own = &records_[index * record_words_];
-            std::swap_ranges(own, own + record_words_, &records_[(waiting - 1) * record_words_]);
-        }
+    sum_in_parallel(records);
+    if (scene_.detects()) {
+        keep_rows(records);
     }
-    return waiting;
 }
 
-void DetectionQueue::sum(std::size_t first, std::size_t end, DetectorTallies& detectors,
+void DetectionQueue::sum(std::span<const Word> records, DetectorTallies& detectors,
                          std::span<ExactSum> slab_weights) const {
     std::vector<float> paths(scene_.media.size() - 1);
     std::vector<float> momentum(scene_.recording.correlation ? paths.size() : 0);
-    for (auto index = first; index < end; ++index) {
-        kernel::Detection header{};
-        std::memcpy(&header, record(index).data(), sizeof header);
-        const auto cells = record(index).subspan(header_words);
+    for (; !records.empty(); records = records.subspan(record_words_)) {
+        const auto header = header_of(records);
+        const auto cells = records.subspan(header_words);
         copy_cells(cells, columns_.partial_paths, paths);
         copy_cells(cells, columns_.momentum, momentum);
         detectors.add(header.detector, header.weight, header.time, paths, momentum);
@@ -70,40 +82,74 @@ void DetectionQueue::sum(std::size_t first, std::size_t end, DetectorTallies& de
     }
 }
 
-PhotonTable DetectionQueue::rows_from(std::size_t first, std::uint64_t first_photon) const {
-    std::vector<std::uint64_t> photons(size() - first);
-    for (std::size_t index = 0; index < photons.size(); ++index) {
-        photons[index] = first_photon + photon(first + index);
+void DetectionQueue::sum_in_parallel(std::span<const Word> records) {
+    // Each task has sums of its own, which must be few beside its rows.
+    const std::size_t curve_bins = (scene_.detectors.size() + 1) * time_bins(scene_).count;
+    const std::size_t length = std::max({rows_per_task, curve_bins, result_.slab_weights.size()}) * record_words_;
+    if (records.size() <= length) {
+        sum(records, result_.detectors, result_.slab_weights);
+        return;
     }
-    return PhotonTable::in_order(photons, result_.detections.columns,
-                                 std::span(records_).subspan(first * record_words_ + header_words), record_words_,
-                                 workers_);
+    std::mutex mutex;
+    workers_.for_pieces(records.size(), length, [&](std::size_t first, std::size_t end) {
+        DetectorTallies detectors(scene_);
+        std::vector<ExactSum> slab_weights(result_.slab_weights.size());
+        sum(records.subspan(first, end - first), detectors, slab_weights);
+        const std::scoped_lock lock(mutex);
+        result_.detectors.add(detectors);
+        add_each(result_.slab_weights, slab_weights);
+    });
+}
+
+void DetectionQueue::keep_rows(std::span<const Word> records) {
+    for (; !records.empty(); records = records.subspan(record_words_), ++waiting_rows_) {
+        const Word photon = header_of(records).photon;
+        const std::size_t index = photon / bin_photons - first_bin_;
+        if (index >= bins_.size()) {
+            bins_.resize(index + 1);
+        }
+        Bin& bin = bins_[index];
+        bin.push_back(photon % bin_photons);
+        for (const Word cell : records.subspan(header_words, row_cells_)) {
+            bin.push_back(cell);
+        }
+    }
+}
+
+PhotonTable DetectionQueue::take_bins(std::size_t count, std::uint64_t first_photon, std::size_t fewest_rows) {
+    std::vector<std::size_t> first_rows{0};
+    for (std::size_t bin = 0; bin < count; ++bin) {
+        first_rows.push_back(first_rows.back() + bins_[bin].size() / (row_cells_ + 1));
+    }
+    const std::size_t rows = first_rows.back();
+    PhotonTable table{.columns = row_cells_};
+    if (rows < fewest_rows) {
+        return table;
+    }
+    table.resize(rows);
+    workers_.for_pieces(
+        count, divide_up(count, divide_up(rows, rows_per_task)), [&](std::size_t first, std::size_t end) {
+            for (auto bin = first; bin < end; ++bin) {
+                if (!bins_[bin].empty()) {
+                    place_in_order(bins_[bin], first_photon + (first_bin_ + bin) * bin_photons, table, first_rows[bin]);
+                }
+            }
+        });
+    bins_.erase(bins_.begin(), bins_.begin() + static_cast<std::ptrdiff_t>(count));
+    first_bin_ += count;
+    waiting_rows_ -= rows;
+    return table;
 }
 
 PhotonTable DetectionQueue::release(std::uint64_t first_photon, Word end) {
-    // Only rows need an order.
-    const std::size_t waiting = scene_.detects() ? set_aside(end) : 0;
-    const std::size_t ready = size() - waiting;
-    // Each task has sums of its own, which must be small beside its work.
-    const std::size_t bins = (scene_.detectors.size() + 1) * time_bins(scene_).count;
-    const std::size_t length = std::max({rows_per_task, 4 * bins, result_.slab_weights.size()});
-    if (ready <= length) {
-        sum(waiting, size(), result_.detectors, result_.slab_weights);
-    } else {
-        std::mutex mutex;
-        workers_.for_pieces(ready, length, [&](std::size_t first, std::size_t last) {
-            DetectorTallies detectors(scene_);
-            std::vector<ExactSum> slab_weights(result_.slab_weights.size());
-            sum(waiting + first, waiting + last, detectors, slab_weights);
-            const std::scoped_lock lock(mutex);
-            result_.detectors.add(detectors);
-            add_each(result_.slab_weights, slab_weights);
-        });
-    }
-    auto rows =
-        scene_.detects() && ready > 0 ? rows_from(waiting, first_photon) : PhotonTable{result_.detections.columns};
-    records_.resize(waiting * record_words_);
-    return rows;
+    return take_bins(std::min(end / bin_photons - first_bin_, bins_.size()), first_photon, 2 * rows_per_task);
+}
+
+PhotonTable DetectionQueue::release_all(std::uint64_t first_photon) {
+    auto table = take_bins(bins_.size(), first_photon, 1);
+    bins_.clear();
+    first_bin_ = 0;
+    return table;
 }
 
 }  // namespace mcxcl

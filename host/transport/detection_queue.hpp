@@ -1,7 +1,8 @@
-// Detections arrive in any order. They wait here until no earlier photon can follow, and leave in photon order.
+// Detections arrive in any order. They are summed at once, and their rows wait here until no earlier photon can follow.
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <span>
 #include <vector>
 
@@ -17,27 +18,34 @@ public:
     DetectionQueue(const Scene& scene, const kernel::Columns& columns, Result& result, Workers& workers);
 
     [[nodiscard]] std::size_t record_words() const { return record_words_; }
-    [[nodiscard]] std::size_t size() const { return records_.size() / record_words_; }
+    [[nodiscard]] std::size_t waiting_rows() const { return waiting_rows_; }
 
     /// Takes whole records.
     void add(std::span<const kernel::Word> records);
-    /// Sums and forgets the detections of the photons before `end`, and returns their rows if the scene records them.
+    /// Rows of the photons before `end`, in order, once there are enough of them to be worth handing on.
     /// The records and `end` count from `first_photon`.
     PhotonTable release(std::uint64_t first_photon, kernel::Word end);
+    /// All rows that are left. The next records may count from another photon.
+    PhotonTable release_all(std::uint64_t first_photon);
 
 private:
-    [[nodiscard]] std::span<const kernel::Word> record(std::size_t index) const;
-    [[nodiscard]] kernel::Word photon(std::size_t index) const;
-    std::size_t set_aside(kernel::Word end);
-    void sum(std::size_t first, std::size_t end, DetectorTallies& detectors, std::span<ExactSum> slab_weights) const;
-    [[nodiscard]] PhotonTable rows_from(std::size_t first, std::uint64_t first_photon) const;
+    /// The rows of a fixed range of photons, in any order, each after its photon's place in the range.
+    using Bin = std::vector<kernel::Word>;
+
+    void sum(std::span<const kernel::Word> records, DetectorTallies& detectors, std::span<ExactSum> slab_weights) const;
+    void sum_in_parallel(std::span<const kernel::Word> records);
+    void keep_rows(std::span<const kernel::Word> records);
+    PhotonTable take_bins(std::size_t count, std::uint64_t first_photon, std::size_t fewest_rows);
 
     const Scene& scene_;
     kernel::Columns columns_;
     Result& result_;
     Workers& workers_;
     std::size_t record_words_;
-    std::vector<kernel::Word> records_;
+    std::uint32_t row_cells_;
+    std::deque<Bin> bins_;
+    std::size_t first_bin_ = 0;
+    std::size_t waiting_rows_ = 0;
 };
 
 }  // namespace mcxcl

@@ -121,7 +121,8 @@ void choose_hot_cells(Layout& layout, const Resources& resources, const Scene& s
     tally.hot_copies =
         std::min<std::uint64_t>(working_groups(layout), device.is_cpu ? device.compute_units : gpu_hot_copies);
     tally.hot_copies_private = layout.plan.active_threads <= tally.hot_copies;
-    const auto bytes = std::min(hot_copy_bytes, share_of(resources.limits, 24) / tally.hot_copies);
+    const auto bytes = std::min(device.is_cpu ? hot_copy_bytes : 2 * hot_copy_bytes,
+                                share_of(resources.limits, 24) / tally.hot_copies);
     tally.hot_cells = std::min(bytes / (tally.cell_values * sizeof(kernel::Sum)),
                                checked_product({voxels, shape.gates, shape.slabs()}));
 }

@@ -119,8 +119,7 @@ void Scheduler::run_segment(PhotonRange segment) {
         }
         collect();
     }
-    ended_ = segment_photons_;
-    collect();
+    deliver(detections_.release_all(segment.first));
     engine_.collect_ledger(job_, result_);
     result_.photons += segment_photons_;
     collector_->prune_trajectories();
@@ -184,7 +183,7 @@ void Scheduler::launch_new() {
     job_.tickets = segment_photons_;
     while (handed_out_ < segment_photons_ && parking_.bytes() < parking_limit()) {
         launch(length_.passes());
-        if (detections_.size() >= layout_.segment_rows || stop_wanted()) {
+        if (detections_.waiting_rows() >= layout_.segment_rows || stop_wanted()) {
             segment_photons_ = handed_out_;
         }
     }
@@ -205,7 +204,10 @@ bool Scheduler::stop_wanted() const {
 void Scheduler::collect() {
     statistics_.parked_photons += collector_->take(records_);
     records_.clear();
-    PhotonTable rows = detections_.release(job_.first_photon, ended_);
+    deliver(detections_.release(job_.first_photon, ended_));
+}
+
+void Scheduler::deliver(PhotonTable rows) {
     if (!observer_.detections) {
         result_.detections.append(std::move(rows));
     } else if (rows.rows() > 0) {

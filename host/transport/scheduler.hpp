@@ -32,6 +32,7 @@ private:
     void launch(std::uint32_t passes);
     [[nodiscard]] bool stop_wanted() const;
     void collect();
+    void deliver(PhotonTable rows);
     void harvest(bool last);
     [[nodiscard]] std::uint64_t parking_limit() const;
 
