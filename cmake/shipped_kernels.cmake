@@ -1,11 +1,14 @@
 # Run by every build: writes OUTPUT, a C++ file with the texts of the kernels under SOURCE, if they have changed.
 # In a Git checkout, a file that differs from the last commit holds a user's edit, so it is given no text.
+# Where Git cannot tell, as in a source archive, the first build's record stays: a later one must not adopt an edit.
 cmake_minimum_required(VERSION 3.22)
 
-set(edited "")
 if(EXISTS "${SOURCE}/.git")
     execute_process(COMMAND git --no-optional-locks status --porcelain --untracked-files=all --no-renames cl
-        WORKING_DIRECTORY "${SOURCE}" OUTPUT_VARIABLE edited ERROR_QUIET)
+        WORKING_DIRECTORY "${SOURCE}" OUTPUT_VARIABLE edited RESULT_VARIABLE status ERROR_QUIET)
+endif()
+if(NOT status EQUAL 0 AND EXISTS "${OUTPUT}")
+    return()
 endif()
 
 set(entries "")
