@@ -231,6 +231,11 @@ private:
 
 }  // namespace
 
+double CampaignOutcome::photons_per_millisecond() const {
+    const double milliseconds = 1e3 * std::max(outcome.statistics.seconds, 1e-9);
+    return static_cast<double>(outcome.result.photons - resumed_photons) / milliseconds;
+}
+
 void check_campaign(const Scene& scene, const CampaignOptions& options) {
     check_error_options(scene, options);
     if (options.checkpoint_seconds && !options.saved_to()) {

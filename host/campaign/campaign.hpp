@@ -41,6 +41,9 @@ struct CampaignOutcome {
     bool interrupted = false;
     /// With a target: the largest relative error, which is infinite while there is too little light to tell.
     std::optional<double> reached_error;
+
+    /// Of this run's own photons, without those that it resumed.
+    [[nodiscard]] double photons_per_millisecond() const;
 };
 
 /// Throws InputError for options that do not go with each other or with the scene.

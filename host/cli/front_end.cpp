@@ -7,8 +7,8 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "input_text.hpp"
+#include "signals.hpp"
 #include "simulation_command.hpp"
-#include "temporary_file.hpp"
 #include "version.hpp"
 
 namespace mcxcl {

@@ -38,8 +38,7 @@ bool lies_in_new_root(const std::filesystem::path& path, const OutputSettings& o
     const auto whole = [&](const std::filesystem::path& name) {
         return std::filesystem::absolute(name, ignored).lexically_normal();
     };
-    return !output.root.empty() && !std::filesystem::exists(output.root, ignored) &&
-           whole(output.root / path.filename()) == whole(path);
+    return is_root_missing(output) && whole(output.root / path.filename()) == whole(path);
 }
 
 /// It needs no flag of its own, and lies beside the volume.
@@ -90,8 +89,7 @@ std::string each_device(const Crew& crew, const std::function<std::string(const 
 
 RunDescription describe_run(const CommandLine& line, const FinishedRun& run) {
     const auto& plan = run.plan;
-    const auto& statistics = run.outcome.statistics;
-    const double milliseconds = 1e3 * std::max(statistics.seconds, 1e-9);
+    const auto& statistics = run.ending.outcome.statistics;
     std::ostringstream settings;
     // A report gets passed on, so it must not carry a patient's whole scan unseen.
     dump_job(run.job, settings, false);
@@ -106,9 +104,7 @@ RunDescription describe_run(const CommandLine& line, const FinishedRun& run) {
                        {"driver", drivers},
                        {"threads", fmt::format("{} launched, {} with work", plan.threads, plan.active_threads)},
                        {"transport", fmt::format("{:.3f} s in {} launches", statistics.seconds, statistics.launches)},
-                       {"speed", fmt::format("{:.2f} photon/ms",
-                                             static_cast<double>(run.outcome.result.photons - run.resumed_photons) /
-                                                 milliseconds)}},
+                       {"speed", fmt::format("{:.2f} photon/ms", run.ending.photons_per_millisecond())}},
             .plan = {{"chunks", std::to_string(plan.chunk.chunks)},
                      {"shape (x, y, z, gates)", fmt::format("{}", fmt::join(plan.chunk.shape, " × "))},
                      {"chunk loads", std::to_string(statistics.chunk_loads)},
@@ -142,7 +138,7 @@ void ReadableFiles::check(const Job& job) const {
             weakly_canonical(absolute(*summary_), ignored) == weakly_canonical(absolute(*correlation), ignored)) {
             throw InputError("--summary would replace {}, which holds g1; choose another name", correlation->string());
         }
-        WholeFile::check(*correlation, !job.output.root.empty() && !exists(job.output.root, ignored));
+        WholeFile::check(*correlation, is_root_missing(job.output));
     }
     for (const auto& input : job.json_files) {
         if (std::error_code ignored; summary_ && std::filesystem::equivalent(*summary_, input, ignored)) {
@@ -161,7 +157,7 @@ void ReadableFiles::check(const Job& job) const {
 
 void ReadableFiles::write(const FinishedRun& run, Console& console) const {
     const Scene& scene = run.job.scene;
-    const Result& result = run.outcome.result;
+    const Result& result = run.ending.outcome.result;
     const auto write_file = [&](const std::optional<std::filesystem::path>& path,
                                 const std::function<void(std::ostream&)>& fill) {
         if (path) {

@@ -4,9 +4,9 @@
 #include <filesystem>
 #include <optional>
 
+#include "campaign.hpp"
 #include "command_line.hpp"
 #include "console.hpp"
-#include "crew.hpp"
 #include "job.hpp"
 #include "simulation.hpp"
 
@@ -16,8 +16,7 @@ struct FinishedRun {
     const Job& job;
     const Crew& crew;
     const SimulationPlan& plan;
-    const Outcome& outcome;
-    std::uint64_t resumed_photons = 0;
+    const CampaignOutcome& ending;
     std::string_view stem_ending;  ///< added to the stem of each file's name
 };
 

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "output_volume.hpp"
 #include "provenance.hpp"
 #include "result_tables.hpp"
@@ -99,8 +97,7 @@ void report_outcome(Console& console, const Job& job, const CampaignOutcome& end
     report_ledger(console, result);
     console.say("simulated {0} photons ({0}) with {1} devices (repeat x{2})", result.photons, devices,
                 job.output.repeat);
-    console.say("MCX simulation speed: {:.2f} photon/ms", static_cast<double>(result.photons - ending.resumed_photons) /
-                                                              (1e3 * std::max(statistics.seconds, 1e-9)));
+    console.say("MCX simulation speed: {:.2f} photon/ms", ending.photons_per_millisecond());
     report_energies(console, job.scene, result);
 }
 

@@ -4,7 +4,7 @@
 #include "letter_case.hpp"
 #include "progress_bar.hpp"
 #include "run_report.hpp"
-#include "temporary_file.hpp"
+#include "signals.hpp"
 #include "write_outputs.hpp"
 
 namespace mcxcl {
@@ -53,7 +53,7 @@ void write_files(const PreparedRun& run, const CampaignOutcome& ending, const De
     } else if (run.options.voxel_errors) {
         console.warn("the run ended before it had enough batches, so no standard errors are written");
     }
-    run.readable.write({job, run.crew, run.plan, ending.outcome, ending.resumed_photons, stem_ending}, console);
+    run.readable.write({job, run.crew, run.plan, ending, stem_ending}, console);
 }
 
 /// A result of the same name would replace the checkpoint at the end of the run.

@@ -127,8 +127,6 @@ cl::Program compile(const Context& owner, const ProgramSource& source, const std
     return program;
 }
 
-}  // namespace
-
 std::string join_source(const std::filesystem::path& kernel_directory, const ProgramSource& source) {
     // Programs are told apart by their text, so the text names the one option that can differ.
     std::string text = fmt::format("// registers: {}\n", source.most_registers.value_or(0));
@@ -141,6 +139,8 @@ std::string join_source(const std::filesystem::path& kernel_directory, const Pro
     }
     return text;
 }
+
+}  // namespace
 
 Program::Program(const Context& context, ProgramSource source)
     : source_(std::move(source)), text_(join_source(context.kernel_directory(), source_)) {}

@@ -23,16 +23,13 @@ struct ProgramSource {
     std::optional<std::int64_t> most_registers;
 };
 
-/// The one text that the compiler is given. Its #line directives name the files it came from.
-std::string join_source(const std::filesystem::path& kernel_directory, const ProgramSource& source);
-
 /// The files of a source as they were at one moment. Kernels that are made from it share that one reading.
 class Program {
 public:
     Program(const Context& context, ProgramSource source);
 
     [[nodiscard]] const ProgramSource& source() const { return source_; }
-    /// What join_source gives.
+    /// The one text that the compiler is given. Its #line directives name the files it came from.
     [[nodiscard]] const std::string& text() const { return text_; }
 
 private:

@@ -113,14 +113,11 @@ nb::dict detector_dict(const Scene& scene, const Result& result) {
     return dict;
 }
 
-nb::dict ledger_dict(const Accounts<double>& energy) {
+nb::dict ledger_dict(const Result& result) {
     nb::dict dict;
-    dict["launched"] = energy.launched;
-    dict["roulette_gains"] = energy.roulette_gains;
-    dict["absorbed"] = energy.absorbed;
-    dict["escaped"] = energy.escaped;
-    dict["timed_out"] = energy.timed_out;
-    dict["roulette_losses"] = energy.roulette_losses;
+    for (const auto& [key, energy] : named_energies(result)) {
+        dict[key] = energy;
+    }
     return dict;
 }
 
@@ -147,7 +144,7 @@ nb::dict statistics_dict(const Scene& scene, const Outcome& outcome) {
         dict["power"] = *power;
         dict["powermedia"] = doubles(std::move(watts));
     }
-    dict["ledger"] = ledger_dict(energy);
+    dict["ledger"] = ledger_dict(result);
     dict["savedetflag"] = scene.recording.fields;
     dict["srcnum"] = scene.source.pattern_count;
     dict["totalsource"] = scene.source.active_emitters().size();

@@ -14,11 +14,12 @@ namespace {
 Crew crew_of(const Session::Flags& flags) {
     DeviceOptions options;
     std::vector<std::size_t> numbers{1};
-    for (const auto& flag : flags) {
-        if (flag.first == "gpu") {
-            numbers = read_device_numbers(flag.second.first, flag.second.second);
+    for (const auto& [flag, given] : flags) {
+        const auto& [keyword, value] = given;
+        if (flag == "gpu") {
+            numbers = read_device_numbers(keyword, value);
         } else {
-            read_device_flag(options, flag.first, flag.second.first, flag.second.second);
+            read_device_flag(options, flag, keyword, value);
         }
     }
     for (const auto number : numbers) {
@@ -66,8 +67,9 @@ Warnings Session::prepare(const nb::dict& keywords, const std::optional<InputArr
                           const Arrays& given, const Flags& campaign_flags) {
     job_ = nullptr;
     options_ = {};
-    for (const auto& flag : campaign_flags) {
-        read_campaign_flag(options_, flag.first, flag.second.first, flag.second.second);
+    for (const auto& [flag, given] : campaign_flags) {
+        const auto& [keyword, value] = given;
+        read_campaign_flag(options_, flag, keyword, value);
     }
     auto values = Json::object();
     for (const auto keyword : keywords) {

@@ -1,5 +1,6 @@
-// On Linux, cairo brings along 17 libraries of fonts and X11, which a run that draws nothing should neither hold in
-// memory nor need. There the names below hide cairo's own, and load it at the first call.
+// On Linux, cairo brings along libraries of fonts and X11, which a run that draws nothing should neither hold in
+// memory nor need. There the names below hide cairo's own, and load it at the first call. A function that is missing
+// from the list does not link.
 #pragma once
 
 #include <cairo.h>

@@ -129,18 +129,14 @@ TextTable media_table(const Scene& scene, const Result& result, std::size_t most
 }
 
 TextTable ledger_table(const Result& result) {
-    const auto energy = result.energies();
+    const double launched = result.energies().launched;
     TextTable table{
         {"account", "weight", "share"}, {}, fmt::format("Imbalance: {:.1e} per photon.", result.imbalance())};
-    const auto add = [&](const char* name, double weight) {
-        table.rows.push_back({name, figure_text(weight, 9), figure_text(weight / energy.launched, 5)});
-    };
-    add("launched", energy.launched);
-    add("roulette gains", energy.roulette_gains);
-    add("absorbed", energy.absorbed);
-    add("escaped", energy.escaped);
-    add("timed out", energy.timed_out);
-    add("roulette losses", energy.roulette_losses);
+    for (const auto& [key, weight] : named_energies(result)) {
+        std::string name = key;
+        std::ranges::replace(name, '_', ' ');
+        table.rows.push_back({name, figure_text(weight, 9), figure_text(weight / launched, 5)});
+    }
     return table;
 }
 

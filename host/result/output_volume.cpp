@@ -157,6 +157,12 @@ std::vector<PatternEnergy> pattern_energies(const Scene& scene, const Result& re
     return energies;
 }
 
+std::vector<std::pair<const char*, double>> named_energies(const Result& result) {
+    const auto [launched, roulette_gains, absorbed, escaped, timed_out, roulette_losses] = result.energies();
+    return {{"launched", launched}, {"roulette_gains", roulette_gains}, {"absorbed", absorbed},
+            {"escaped", escaped},   {"timed_out", timed_out},           {"roulette_losses", roulette_losses}};
+}
+
 std::vector<double> absorbed_shares(const Scene& scene, const Result& result) {
     const double launched = result.energies().launched;
     auto shares = result.medium_energies();

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "result.hpp"
@@ -54,6 +55,9 @@ struct PatternEnergy {
 
 /// The energy of each pattern that shares the photons, or the ledger's if there is only one.
 std::vector<PatternEnergy> pattern_energies(const Scene& scene, const Result& result);
+
+/// The ledger's accounts, under the keys that files and Python give them.
+std::vector<std::pair<const char*, double>> named_energies(const Result& result);
 
 /// The share of the launched energy that each medium absorbed, from medium 1 on.
 std::vector<double> absorbed_shares(const Scene& scene, const Result& result);

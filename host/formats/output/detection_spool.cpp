@@ -80,7 +80,7 @@ void DetectionSpool::add(const PhotonTable& rows) {
         return;
     }
     const auto batch = detection_arrays(scene_, rows, settings_);
-    // The device has nothing to do meanwhile.
+    // The next launch waits for this.
     parallel_for(scratch_.size(),
                  [&](std::size_t index) { scratch_[index]->append(batch.arrays[index].second.bytes); });
     rows_ += rows.rows();

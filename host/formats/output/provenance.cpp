@@ -35,7 +35,7 @@ Provenance field_provenance(const Scene& scene) {
     struct Names {
         std::string_view quantity, unit, raw_unit;
     };
-    static constexpr std::array<Names, 11> by_quantity{{
+    static constexpr auto by_quantity = std::to_array<Names>({
         {"fluence rate", "1/(mm^2 s)", "weight x voxel edge"},
         {"fluence", "1/mm^2", "weight x voxel edge"},
         {"energy", "fraction per voxel", "weight"},
@@ -47,7 +47,7 @@ Provenance field_provenance(const Scene& scene) {
         {"mean scatterings x time", "s", "weight x s"},
         {"mean path", "mm", "weight x voxel edge"},
         {"mean scatterings", "1", "weight"},
-    }};
+    });
     const Names& names = by_quantity.at(static_cast<std::size_t>(scene.recording.quantity));
     auto provenance = volume_provenance(scene, names.quantity, names.unit);
     if (scene.recording.normalization == Normalization::none) {

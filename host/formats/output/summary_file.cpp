@@ -80,7 +80,10 @@ void write_summary_json(const Scene& scene, const Result& result, const OutputSe
     for (const auto& summary : summarize_detectors(scene, result)) {
         detectors.push_back(detector_tree(summary));
     }
-    const auto energy = result.energies();
+    auto ledger = Ordered::object();
+    for (const auto& [key, energy] : named_energies(result)) {
+        ledger[key] = energy;
+    }
     const Gates bins = time_bins(scene);
     const auto& power = scene.recording.power;
     Ordered tree{{"format", "mcx-cl summary"},
@@ -90,13 +93,7 @@ void write_summary_json(const Scene& scene, const Result& result, const OutputSe
                  {"launched_photons", result.photons},
                  {"seed", scene.seed},
                  {"power_w", power ? Ordered(*power) : Ordered()},
-                 {"ledger",
-                  {{"launched", energy.launched},
-                   {"roulette_gains", energy.roulette_gains},
-                   {"absorbed", energy.absorbed},
-                   {"escaped", energy.escaped},
-                   {"timed_out", energy.timed_out},
-                   {"roulette_losses", energy.roulette_losses}}},
+                 {"ledger", std::move(ledger)},
                  {"absorbed_share", absorbed_shares(scene, result)},
                  {"curve_start_s", bins.start},
                  {"curve_bin_s", bins.width},

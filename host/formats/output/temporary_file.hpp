@@ -21,20 +21,7 @@ private:
     std::filesystem::path path_;
 };
 
-/// From now on SIGINT, SIGTERM and SIGHUP remove all temporary files before they end the process. This is for a
-/// program, not a library, and must precede the start of any thread. It does nothing on Windows.
-void remove_temporary_files_on_signal();
-
-/// While one lives, a first SIGINT or SIGTERM is only noted, and a second ends the process. It needs the call above.
-class SignalDeferral {
-public:
-    SignalDeferral();
-    SignalDeferral(const SignalDeferral&) = delete;
-    SignalDeferral& operator=(const SignalDeferral&) = delete;
-    ~SignalDeferral();
-};
-
-/// The number of the signal that was noted, or 0.
-int deferred_signal();
+/// For a process that is about to end: removes all temporary files, and blocks any thread that uses one later.
+void abandon_temporary_files();
 
 }  // namespace mcxcl

@@ -80,6 +80,11 @@ std::vector<Path> write_groups(const std::vector<FileGroup>& groups, const Scene
 
 }  // namespace
 
+bool is_root_missing(const OutputSettings& settings) {
+    std::error_code ignored;
+    return !settings.root.empty() && !std::filesystem::exists(settings.root, ignored);
+}
+
 void create_root(const OutputSettings& settings) {
     std::error_code error;
     if (!settings.root.empty()) {
@@ -98,12 +103,10 @@ void check_destination(const Scene& scene, const OutputSettings& settings) {
     if (scene.recording.volume && is_jdata(settings.format)) {
         check_compressible(settings.compression, field_file_bytes(scene));
     }
-    std::error_code ignored;
-    const bool new_root = !settings.root.empty() && !std::filesystem::exists(settings.root, ignored);
     const RowArrays no_rows;
     for (const auto& group : planned_files(scene, settings, no_rows)) {
         for (const auto& file : group) {
-            WholeFile::check(file.path, new_root);
+            WholeFile::check(file.path, is_root_missing(settings));
         }
     }
 }

@@ -27,6 +27,7 @@ std::vector<std::filesystem::path> write_errors(const Scene& scene, const Result
 
 std::filesystem::path detections_path(const OutputSettings& settings);
 
+bool is_root_missing(const OutputSettings& settings);
 /// Makes the root folder if it is missing. The functions that write into it do so themselves.
 void create_root(const OutputSettings& settings);
 
