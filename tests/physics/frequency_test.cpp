@@ -54,3 +54,14 @@ TEST_CASE("In a clear medium the wave follows Beer and Lambert with a complex co
         REQUIRE(std::abs(found - expected) < 2e-4 * std::abs(entering));
     }
 }
+
+TEST_CASE("The wave is accurate behind a voxel that absorbs nearly all of it") {
+    const float mua = GENERATE(13.0F, 14.0F, 15.0F);
+    Scene scene = block_scene({3, 3, 2}, {mua, 0, 1, 1}, 1000);
+    scene.frequency = 1e10;
+    const auto planes = part_sums(output_of(scene, result_of(scene)), 4);
+    const auto expected = std::exp(-std::complex<double>(mua, 2 * std::numbers::pi * scene.frequency / light_speed));
+    const auto found = std::complex(planes[1], planes[3]) / std::complex(planes[0], planes[2]);
+    CAPTURE(mua, found, expected);
+    CHECK(std::abs(found / expected - 1.0) < 1e-4);
+}
