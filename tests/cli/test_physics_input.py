@@ -100,6 +100,12 @@ def test_a_replay_leaves_the_file_that_it_reads(run, tmp_path, form, name):
     assert (tmp_path / name).read_bytes() == before
 
 
+def test_seeds_of_a_run_with_roulette_come_with_a_warning(run):
+    assert "unfit for replay" not in run(SCENE, "-q", 1).stderr
+    assert "unfit for replay" in run(SCENE, "-q", 1, "-e", 0.9, "-n", 20000).stderr
+    assert "survived stray" in run(SCENE, "-e", 0.9, "-E", "out_detp.jdat", "-O", "j", fails=True).stderr
+
+
 def test_one_detector_needs_no_numbers(run):
     scene = with_detectors(detectors=DETECTORS[:1])
     run(scene, "-q", 1, "-w", "P", "-F", "mc2")

@@ -55,6 +55,19 @@ def test_jacobians_agree_with_finite_differences(omega):
             assert result[key][LAYER].sum() == pytest.approx(expected[key], rel=0.052 if key == "jmua" else 0.114)
 
 
+@pytest.mark.parametrize("strength", [2.0**-50, 2.0**50])
+def test_the_strength_of_a_source_plays_no_part(cfg, strength):
+    def jacobian(weight, peak):
+        pattern = {"srctype": "pattern", "srcparam1": [1, 0, 0, 2], "srcparam2": [0, 1, 0, 1]}
+        source = {"srcpos": [[4, 4, 1, weight], [6, 4, 1, -1]], "srcpattern": [[peak], [peak / 3]]}
+        return mcx_cl.run(cfg, **pattern, **source, detdir=[0, 0, 1], outputtype="adjoint")["jmua"]
+
+    expected = jacobian(1, 1)
+    assert (expected.sum(axis=(0, 1, 2)) < 0).all()
+    assert np.array_equal(jacobian(strength, 1), expected)
+    assert np.array_equal(jacobian(1, strength), expected)
+
+
 @pytest.mark.parametrize("omega", [0, OMEGA])
 def test_all_six_types_give_the_same_four_jacobians(cfg, omega):
     found = {}

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "input_text.hpp"
 #include "job_reader.hpp"
@@ -103,6 +104,21 @@ void read_patterns(JobReader& reader, std::uint64_t cells) {
     }
 }
 
+/// Adjoint fields are each for unit input, so a source's strength plays no part. One far from the detectors' weight of
+/// 1 would push the fainter of the two out of the range of the integer sums.
+void give_unit_strength(Source& source) {
+    for (auto& emitter : source.emitters) {
+        emitter.weight = 1;
+    }
+    float peak = 0;
+    for (const float value : source.patterns) {
+        peak = std::max(peak, std::abs(value));
+    }
+    for (float& value : source.patterns) {
+        value = std::isnormal(peak) ? value / peak : value;
+    }
+}
+
 /// Each detector becomes one more source, with a field of its own.
 void add_detector_emitters(JobReader& reader) {
     auto& scene = reader.job.scene;
@@ -150,6 +166,9 @@ void read_optodes(JobReader& reader) {
     }
     for (const auto& detector : reader["Optode.Detector"]) {
         reader.job.scene.detectors.push_back({grid_position(detector["Pos"], reader), detector["R"]});
+    }
+    if (!reader.job.scene.recording.adjoint.empty()) {
+        give_unit_strength(source);
     }
     if (source.selection == -2 || !reader.job.scene.recording.adjoint.empty()) {
         add_detector_emitters(reader);

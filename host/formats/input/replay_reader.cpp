@@ -48,17 +48,24 @@ void read_replay(JobReader& reader) {
     if (reader.given.detections && !reader.given.seeds) {
         reader.warn(seed_key, "detphotons is ignored, since seed is no array of seeds");
     }
+    auto& scene = reader.job.scene;
     if (!reader.replays()) {
+        if (reader.job.output.save_seeds && scene.roulette_weight > 0) {
+            reader.warn("Session.MinEnergy",
+                        "Session.MinEnergy is above 0, so the saved seeds are unfit for replay: it would lack the "
+                        "photons that roulette kills, and stop at one that survives it");
+        }
         return;
     }
-    auto& scene = reader.job.scene;
     scene.replay = Replay{reader["Session"].value("ReplayDet", 0)};
     if (std::exchange(scene.roulette_weight, 0.0F) > 0) {
-        reader.warn("Session.MinEnergy",
-                    fmt::format("Session.MinEnergy is ignored, since replay plays no roulette{}",
-                                reader.has_stored_photons()
-                                    ? "; photons that it killed in the first run are missing, which biases the result"
-                                    : ""));
+        reader.warn(
+            "Session.MinEnergy",
+            fmt::format(
+                "Session.MinEnergy is ignored, since replay plays no roulette{}",
+                reader.has_stored_photons()
+                    ? "; if the first run did, the photons that it killed are missing, and those that survived stray"
+                    : ""));
     }
     if (reader["Session.DoJacobian"] == 1) {
         scene.recording.detections = false;
