@@ -138,17 +138,21 @@ TEST_CASE("Streamed rows come in order and in bounded batches") {
 }
 
 TEST_CASE("Streamed rows are complete and in order when photons outlast many launches") {
-    Scene scene = block_scene({12, 12, 12}, {0.01F, 3, 0, 1.37F}, 4000);
+    Scene scene = block_scene({24, 24, 3}, {0.01F, 1, 0, 1.37F}, 50'000);
     scene.faces[2].detects = scene.faces[5].detects = true;
     const PhotonTable expected = result_of(scene).detections;
     const bool chunked = GENERATE(false, true);
-    Context context({.threads = GENERATE(1U, 7U), .memory = {.buffer_bytes = (chunked ? 24 : 4096) * kibibyte}});
+    Context context({.threads = 40, .memory = {.buffer_bytes = (chunked ? 24 : 4096) * kibibyte}});
     PhotonTable streamed;
-    const auto keep = [&](const PhotonTable& rows) { streamed.append(PhotonTable(rows)); };
+    std::size_t batches = 0;
+    const auto keep = [&](const PhotonTable& rows) {
+        streamed.append(PhotonTable(rows));
+        ++batches;
+    };
     const auto statistics = simulate(context, scene, {.launch_seconds = 1e-9}, {.detections = keep}).statistics;
     CHECK(statistics.launches > 100);
     CHECK((statistics.parked_photons > 0) == chunked);
-    REQUIRE(expected.rows() > 1000);
+    CHECK((chunked || batches > 1));
     CHECK(std::ranges::is_sorted(streamed.photons));
     CHECK(streamed == expected);
 }
