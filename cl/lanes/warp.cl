@@ -32,6 +32,8 @@ INLINE bool any_in_step(bool flag) {
 
 // The photons that run in step and for which the mask holds. Where they cannot be counted, a usual number stands in,
 // since work-items that went by their own photon alone would fall out of step.
+#define USUAL_COUNT 8
+
 INLINE uint count_in_step(Mask mask) {
-    return LANES > 1 ? popcount(lane_bits(mask)) : WARP > 1 ? popcount(vote(any_lane(mask))) : 8;
+    return LANES > 1 ? popcount(lane_bits(mask)) : WARP > 1 ? popcount(vote(any_lane(mask))) : USUAL_COUNT;
 }

@@ -113,7 +113,7 @@ INLINE void report_search(const World* world, const Photon* photon, bool found) 
     }
 }
 
-INLINE void enter_tissue(const World* world, Desk* desk, Photon* photon, __global Slot* slot, uint label,
+INLINE void enter_tissue(const World* world, Books* books, Photon* photon, __global Slot* slot, uint label,
                          Optics optics) {
     const Sum delay = time_of(&photon->journey) + clock_units(leg_travelled(photon));
     set_time(&photon->journey, world->job.time_before_entry ? delay : 0);
@@ -123,7 +123,7 @@ INLINE void enter_tissue(const World* world, Desk* desk, Photon* photon, __globa
         photon->state = EMPTY;
         return;
     }
-    desk->ledger.launched += ledger_units(photon->weight);
+    books->ledger.launched += ledger_units(photon->weight);
     if (DETECTOR_EMITTERS) {
         add_energy(world, world->job.medium_count + photon->journey.emitter, ledger_units(photon->weight));
     }
@@ -136,11 +136,11 @@ INLINE void enter_tissue(const World* world, Desk* desk, Photon* photon, __globa
 #endif
     enter_medium(photon, label, optics);
     photon->state = BORN;
-    end_if_timed_out(world, desk, photon);
+    end_if_timed_out(world, books, photon);
 }
 
 // For a photon that is ENTERING.
-INLINE void seek_tissue(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {
+INLINE void seek_tissue(const World* world, Books* books, Photon* photon, __global Slot* slot) {
     const uint label = label_ahead(world, photon);
     if (label == 0) {
         photon->state = MOVING;
@@ -158,7 +158,7 @@ INLINE void seek_tissue(const World* world, Desk* desk, Photon* photon, __global
         redirect(photon, interface.refracted);
     }
     if (fabs(photon->weight) > world->job.roulette_weight) {
-        enter_tissue(world, desk, photon, slot, label, optics);
+        enter_tissue(world, books, photon, slot, label, optics);
     } else {
         fail_launch(world, photon);
     }

@@ -6,8 +6,6 @@
 #define QUEUES (TALLY && WARP > 1)
 
 // An entry is a target and its quanta.
-#define COLUMN_LENGTH QUEUED_DEPOSITS
-
 #define ENTRY_BYTES ((uint)sizeof(uint2))
 
 // The entries from one of a column to the next. The excess spreads a column over the banks.
@@ -15,7 +13,7 @@
 #define STRIDE_BYTES (COLUMN_STRIDE * ENTRY_BYTES)
 #define NO_TARGET 0x7fffffffU
 
-#define COLUMNS_AT_ONCE ((WARP + COLUMN_LENGTH - 1) / COLUMN_LENGTH)
+#define COLUMNS_AT_ONCE ((WARP + QUEUED_DEPOSITS - 1) / QUEUED_DEPOSITS)
 
 // The additions that are under way at once.
 #define BATCH 4
@@ -25,8 +23,8 @@ typedef struct {
     uint end;  // of this work-item's column, in bytes
 } Queue;
 
-#define OPEN_QUEUE(queue)                                              \
-    __local uint2 entries[QUEUES ? COLUMN_LENGTH * COLUMN_STRIDE : 1]; \
+#define OPEN_QUEUE(queue)                                                \
+    __local uint2 entries[QUEUES ? QUEUED_DEPOSITS * COLUMN_STRIDE : 1]; \
     Queue queue = open_queue(entries)
 
 INLINE __local uint2* entry_at(const Queue* queue, uint bytes) {
@@ -39,7 +37,7 @@ INLINE uint column_start(void) {
 
 INLINE Queue open_queue(__local uint2* entries) {
     const Queue queue = {entries, column_start()};
-    for (uint index = 0; QUEUES && index < COLUMN_LENGTH; ++index) {
+    for (uint index = 0; QUEUES && index < QUEUED_DEPOSITS; ++index) {
         entry_at(&queue, column_start())[index * COLUMN_STRIDE].x = NO_TARGET;
     }
     return queue;
@@ -100,7 +98,7 @@ INLINE void serve_batch(const Tally* tally, __local uint2* entries) {
 
 INLINE void empty_queue_together(const Tally* tally, Queue* queue) {
     const uint item = get_local_id(0);
-    const uint first = item % COLUMN_LENGTH * COLUMN_STRIDE + item / WARP * WARP + item % WARP / COLUMN_LENGTH;
+    const uint first = item % QUEUED_DEPOSITS * COLUMN_STRIDE + item / WARP * WARP + item % WARP / QUEUED_DEPOSITS;
     meet_in_step();
 #pragma unroll 1
     for (uint column = 0; column < WARP; column += BATCH * COLUMNS_AT_ONCE) {
@@ -111,7 +109,7 @@ INLINE void empty_queue_together(const Tally* tally, Queue* queue) {
 }
 
 INLINE bool lacks_room(const Queue* queue, uint deposits) {
-    return queue->end + deposits * STRIDE_BYTES >= (COLUMN_LENGTH + 1) * STRIDE_BYTES;
+    return queue->end + deposits * STRIDE_BYTES >= (QUEUED_DEPOSITS + 1) * STRIDE_BYTES;
 }
 
 // For all work-items of a warp together.

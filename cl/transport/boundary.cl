@@ -20,9 +20,9 @@ INLINE void wrap_around(const World* world, Photon* photon, __global Slot* slot)
     move_to(world, photon, slot, outside < 0 ? size - 1 : outside >= size ? 0 : outside);
 }
 
-INLINE void escape(const World* world, Desk* desk, Photon* photon, __global Slot* slot, bool within_grid,
+INLINE void escape(const World* world, Books* books, Photon* photon, __global Slot* slot, bool within_grid,
                    bool face_detects) {
-    desk->ledger.escaped += ledger_units(photon->weight);
+    books->ledger.escaped += ledger_units(photon->weight);
     if (REFLECTANCE && within_grid && photon->first_cell != NOT_TALLIED) {
         deposit(world, (Uint)(photon->first_cell + photon->voxel), (Uint)(PATTERN_CELL(photon)),
                 complex_of(-photon->weight, 0.0f), dither_of((Uint)(photon->random.value)), AT_ONCE, first_lane_only());
@@ -31,7 +31,7 @@ INLINE void escape(const World* world, Desk* desk, Photon* photon, __global Slot
 }
 
 // For a photon that has CROSSED a surface or WRAPPED around, and whose leg has ended.
-INLINE void meet_surface(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {
+INLINE void meet_surface(const World* world, Books* books, Photon* photon, __global Slot* slot) {
     const int face = crossed_face(photon);
     const uint label = label_ahead(world, photon);
     const bool within_grid = label != BORDER_LABEL;
@@ -46,7 +46,7 @@ INLINE void meet_surface(const World* world, Desk* desk, Photon* photon, __globa
         reflect(world, photon);
         photon->state = SETTLED;
     } else if (next_label == 0) {
-        escape(world, desk, photon, slot, within_grid, !within_grid && (world->job.detecting_faces >> face & 1));
+        escape(world, books, photon, slot, within_grid, !within_grid && (world->job.detecting_faces >> face & 1));
     } else {
         enter_medium(photon, next_label, next);
         photon->state = SETTLED;

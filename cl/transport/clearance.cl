@@ -5,8 +5,8 @@
 // can cross from there before it may meet another label, and so before it has to look.
 
 #if CLEARANCES
-#define BORDER_LABEL 15U
-#define WITHOUT_CLEARANCE(label) ((label) | MOST_CLEARANCE << 4)
+#define BORDER_LABEL ((1U << SHORT_LABEL_BITS) - 1)
+#define WITHOUT_CLEARANCE(label) ((label) | MOST_CLEARANCE << SHORT_LABEL_BITS)
 #else
 #define BORDER_LABEL ((uint)(Label)-1)
 #define WITHOUT_CLEARANCE(label) (label)
@@ -14,10 +14,10 @@
 #define MIXED_LABEL (BORDER_LABEL - 1)  // a mixed or split voxel
 
 // The bits count down from here, so that a bare label starts out with the most.
-#define MOST_CLEARANCE 15U
+#define MOST_CLEARANCE (0xffU >> SHORT_LABEL_BITS)
 
 #define LABEL_OF(entry) ((entry)&BORDER_LABEL)
-#define CLEARANCE_OF(entry) (MOST_CLEARANCE - ((entry) >> 4))
+#define CLEARANCE_OF(entry) (MOST_CLEARANCE - ((entry) >> SHORT_LABEL_BITS))
 
 #if CLEARANCES
 INLINE void sweep(__global Label* labels, Window window, uint3 place, uint3 step, uint length) {
@@ -27,7 +27,7 @@ INLINE void sweep(__global Label* labels, Window window, uint3 place, uint3 step
         __global Label* entry = labels + voxel_index(window, place.x, place.y, place.z);
         const uint own = *entry;
         const uint reached = LABEL_OF(own) == LABEL_OF(previous) ? CLEARANCE_OF(previous) + 1 : 0;
-        previous = LABEL_OF(own) | (MOST_CLEARANCE - min(reached, CLEARANCE_OF(own))) << 4;
+        previous = LABEL_OF(own) | (MOST_CLEARANCE - min(reached, CLEARANCE_OF(own))) << SHORT_LABEL_BITS;
         *entry = previous;
     }
 }

@@ -50,7 +50,7 @@ INLINE void finish_parked_crossings(const World* world, Packet* packet) {
 // A voxel's entry in the array of labels, or one that will do if the photon knows what it would find.
 INLINE Uint entry_ahead(const World* world, const Packet* packet, Uint voxel, Mask mask) {
 #if CLEARANCES
-    return packet->entry >= WITHOUT_CLEARANCE(0) ? world->labels[voxel] : packet->entry + (1 << 4);
+    return packet->entry >= WITHOUT_CLEARANCE(0) ? world->labels[voxel] : packet->entry + (1 << SHORT_LABEL_BITS);
 #else
     if (LANES == 1 || !world->job.summarized) {
         return gather_label(world->labels, voxel, mask, 0);

@@ -6,7 +6,7 @@ INLINE bool at_window_edge(const World* world, const Photon* photon) {
            !window_reaches_face(world, crossed_face(photon));
 }
 
-INLINE void leave_common_path(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {
+INLINE void leave_common_path(const World* world, Books* books, Photon* photon, __global Slot* slot) {
     notice_plane(photon);
     const bool crossed = photon->state == CROSSED;
     if (crossed && at_window_edge(world, photon)) {
@@ -16,31 +16,31 @@ INLINE void leave_common_path(const World* world, Desk* desk, Photon* photon, __
     } else if (crossed || photon->state == OVERDUE || photon->state == WRAPPED) {
         const bool gate_ends = photon->state == OVERDUE && reached_gate_end(world, photon);
         if (photon->state != WRAPPED) {
-            end_leg(world, desk, photon, slot);
+            end_leg(world, books, photon, slot);
         }
         if (photon->state == OVERDUE) {
-            go_past_leg(world, desk, photon, gate_ends);
+            go_past_leg(world, books, photon, gate_ends);
         } else {
-            meet_surface(world, desk, photon, slot);
+            meet_surface(world, books, photon, slot);
         }
     }
 }
 
-INLINE void send_records(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {
-    if (TRAJECTORIES && photon->state == SCATTERED && send_point(world, desk, photon)) {
+INLINE void send_records(const World* world, Books* books, Photon* photon, __global Slot* slot) {
+    if (TRAJECTORIES && photon->state == SCATTERED && send_point(world, books, photon)) {
         photon->state = MOVING;
     }
-    if (photon->state == DETECTED && send_detection(world, desk, photon, slot)) {
+    if (photon->state == DETECTED && send_detection(world, books, photon, slot)) {
         photon->state = ENDED;
     }
-    if (photon->state == ENDED && send_point(world, desk, photon)) {
+    if (photon->state == ENDED && send_point(world, books, photon)) {
         photon->state = EMPTY;
     }
 }
 
-INLINE void take_next_photon(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {
+INLINE void take_next_photon(const World* world, Books* books, Photon* photon, __global Slot* slot) {
     const Job* job = &world->job;
-    if (desk->next_photon == desk->end_photon) {
+    if (books->next_photon == books->end_photon) {
         const uint ticket = job->first_ticket + atomic_add(&world->status->tickets_taken, job->tickets_per_claim);
         if (ticket >= job->tickets) {
             photon->state = IDLE;
@@ -50,35 +50,35 @@ INLINE void take_next_photon(const World* world, Desk* desk, Photon* photon, __g
             resume(world, photon, slot, ticket);
             return;
         }
-        desk->next_photon = ticket;
-        desk->end_photon = min(ticket + job->tickets_per_claim, job->tickets);
+        books->next_photon = ticket;
+        books->end_photon = min(ticket + job->tickets_per_claim, job->tickets);
     }
-    photon->journey.number = desk->next_photon++;
+    photon->journey.number = books->next_photon++;
     start_photon(world, photon, replay_random(world, photon));
 }
 
-INLINE void attend(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {
+INLINE void attend(const World* world, Books* books, Photon* photon, __global Slot* slot) {
     if (!photon->journey.away) {
-        leave_common_path(world, desk, photon, slot);
+        leave_common_path(world, books, photon, slot);
     }
     if (photon->journey.away) {
-        park(world, desk, photon, slot);
+        park(world, books, photon, slot);
     }
     end_replay(world, photon, slot);
-    send_records(world, desk, photon, slot);
+    send_records(world, books, photon, slot);
     if (photon->state == EMPTY) {
-        take_next_photon(world, desk, photon, slot);
+        take_next_photon(world, books, photon, slot);
     }
     if (photon->state == UNBORN) {
         launch(world, photon, slot);
     }
     if (photon->state == ENTERING && !photon->journey.away) {
-        seek_tissue(world, desk, photon, slot);
+        seek_tissue(world, books, photon, slot);
     }
-    if (photon->state == BORN && send_point(world, desk, photon)) {
+    if (photon->state == BORN && send_point(world, books, photon)) {
         photon->state = SETTLED;
     }
     if (photon->state == SETTLED && !photon->journey.away) {
-        begin_leg(world, desk, photon, slot);
+        begin_leg(world, books, photon, slot);
     }
 }

@@ -33,6 +33,10 @@ typedef struct {
     Mask scatters, crosses;
 } Moves;
 
+INLINE Mask waiting(Moves moves) {
+    return !(moves.scatters | moves.crosses);
+}
+
 INLINE Moves next_moves(const Packet* packet) {
     const Real face = nearest_face(packet);
     const Mask moving = packet->state == MOVING;

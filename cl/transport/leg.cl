@@ -31,13 +31,13 @@ INLINE void open_leg(Photon* photon, float length, uint first_cell) {
 }
 
 // The draw comes from a hash of the generator's state, since advancing it would make the path depend on absorption.
-INLINE bool survives_roulette(Desk* desk, Photon* photon) {
+INLINE bool survives_roulette(Books* books, Photon* photon) {
     const uint2 bits = philox((uint2)(photon->random.value, photon->random.carry), as_uint(photon->weight));
     if (mul_hi(bits.x, (uint)ROULETTE_ODDS) != 0) {
-        desk->ledger.roulette_losses += ledger_units(photon->weight);
+        books->ledger.roulette_losses += ledger_units(photon->weight);
         return false;
     }
-    desk->ledger.roulette_gains += ledger_units((ROULETTE_ODDS - 1) * photon->weight);
+    books->ledger.roulette_gains += ledger_units((ROULETTE_ODDS - 1) * photon->weight);
     photon->weight *= ROULETTE_ODDS;
 #if TALLY_LENGTH
     photon->entry_weight *= ROULETTE_ODDS;
@@ -45,14 +45,14 @@ INLINE bool survives_roulette(Desk* desk, Photon* photon) {
     return true;
 }
 
-INLINE void begin_leg(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {
+INLINE void begin_leg(const World* world, Books* books, Photon* photon, __global Slot* slot) {
     if (world->job.chunked &&
         (stored_label(world, photon) == BORDER_LABEL || !window_has_gate(world, &photon->journey))) {
         send_away(photon, slot, voxel_coordinates(world, photon->voxel));
         return;
     }
     const bool killed =
-        ROULETTE && fabs(photon->weight) < world->job.roulette_weight && !survives_roulette(desk, photon);
+        ROULETTE && fabs(photon->weight) < world->job.roulette_weight && !survives_roulette(books, photon);
     // Once its weight has underflowed, only a record of its path can tell that a photon is still there.
     if (killed || (!TRAJECTORIES && fabs(photon->weight) < FLT_MIN && world->job.columns.count == 0)) {
         photon->state = ENDED;
@@ -70,9 +70,9 @@ INLINE void begin_leg(const World* world, Desk* desk, Photon* photon, __global S
 #endif
 }
 
-INLINE void book_absorption(const World* world, Desk* desk, Photon* photon) {
+INLINE void book_absorption(const World* world, Books* books, Photon* photon) {
     const Sum absorbed = ledger_units(photon->leg_absorbed);
-    desk->ledger.absorbed += absorbed;
+    books->ledger.absorbed += absorbed;
     // Medium 1 has whatever the others lack of the total, so that a uniform scene pays nothing here.
     if (photon->label > 1) {
         add_energy(world, photon->label, absorbed);
@@ -89,7 +89,7 @@ INLINE void book_absorption(const World* world, Desk* desk, Photon* photon) {
                                -POWER_OF_TWO(LEDGER_EXPONENT), photon->leg_absorbed);
 }
 
-INLINE void end_leg(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {
+INLINE void end_leg(const World* world, Books* books, Photon* photon, __global Slot* slot) {
     const float travelled = leg_travelled(photon);
 #if VARYING_MUA
     const float depth = photon->leg_depth;
@@ -104,14 +104,14 @@ INLINE void end_leg(const World* world, Desk* desk, Photon* photon, __global Slo
         atomic_max(&world->status->fault, (uint)FAULT_TRAPPED);
     }
     const float events = REPLAY_EVENTS ? 2.0f * travelled / photon->free_path : 0.0f;
-    desk->deposited = fma(fabs(photon->journey.leg_weight), travelled + 1.0f + events, desk->deposited);
-    book_absorption(world, desk, photon);
+    books->deposited = fma(fabs(photon->journey.leg_weight), travelled + 1.0f + events, books->deposited);
+    book_absorption(world, books, photon);
     add_leg_to_row(world, photon, slot, travelled);
 }
 
-INLINE void end_if_timed_out(const World* world, Desk* desk, Photon* photon) {
+INLINE void end_if_timed_out(const World* world, Books* books, Photon* photon) {
     if (photon->journey.gate >= world->job.grid.gate) {
-        desk->ledger.timed_out += ledger_units(photon->weight);
+        books->ledger.timed_out += ledger_units(photon->weight);
         photon->state = ENDED;
     }
 }
@@ -121,11 +121,11 @@ INLINE bool reached_gate_end(const World* world, const Photon* photon) {
     return photon->visit_start == photon->leg_end && photon->journey.leg_length >= length_to_gate_end(world, photon);
 }
 
-INLINE void go_past_leg(const World* world, Desk* desk, Photon* photon, bool gate_ends) {
+INLINE void go_past_leg(const World* world, Books* books, Photon* photon, bool gate_ends) {
     photon->state = SETTLED;
     if (gate_ends) {
         set_time(&photon->journey, gate_end(world, &photon->journey));
         photon->journey.gate += 1;
-        end_if_timed_out(world, desk, photon);
+        end_if_timed_out(world, books, photon);
     }
 }

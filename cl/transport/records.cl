@@ -84,9 +84,10 @@ INLINE bool detect(const World* world, const Photon* photon, __global Slot* slot
 }
 
 // Sending returns false if the arena is full.
-INLINE bool send_detection(const World* world, Desk* desk, const Photon* photon, __global Slot* slot) {
+INLINE bool send_detection(const World* world, Books* books, const Photon* photon, __global Slot* slot) {
     const uint cells = world->job.columns.count;
-    __global Detection* record = (__global Detection*)new_record(world, desk, sizeof(Detection) / sizeof(Word) + cells);
+    __global Detection* record =
+        (__global Detection*)new_record(world, books, sizeof(Detection) / sizeof(Word) + cells);
     if (record) {
         const float time = from_clock_units(time_of(&photon->journey));
         const Detection header = {RECORD_DETECTED, photon->journey.number, slot->detector, photon->weight, time};
@@ -100,12 +101,12 @@ INLINE bool is_traced(const World* world, const Journey* journey) {
     return TRAJECTORIES && journey->number < world->job.traced_photons ONLY(REPLAY, &&!journey->rehearsing);
 }
 
-INLINE bool send_point(const World* world, Desk* desk, const Photon* photon) {
+INLINE bool send_point(const World* world, Books* books, const Photon* photon) {
     if (!is_traced(world, &photon->journey)) {
         return true;
     }
     __global TrajectoryPoint* point =
-        (__global TrajectoryPoint*)new_record(world, desk, sizeof(TrajectoryPoint) / sizeof(Word));
+        (__global TrajectoryPoint*)new_record(world, books, sizeof(TrajectoryPoint) / sizeof(Word));
     if (point) {
         const float behind = fmax(-photon->visit_start, 0.0f);
         point->kind = RECORD_POINT;

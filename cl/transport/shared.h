@@ -40,6 +40,7 @@ enum {
     NO_COLUMN = -1,
     FACE_DETECTOR = -1,
     QUEUED_DEPOSITS = 16,  // that each work-item of a GPU may hold back
+    SHORT_LABEL_BITS = 4,  // of a label that shares its byte with a clearance
     BRICK = 8,
     SUMMARIZED_VOXELS = 64,
     LARGEST_GROUP = 64,  // of work-items

@@ -7,8 +7,8 @@
 // otherwise run on with the device half empty.
 #define ROUNDS_BETWEEN_LOOKS 32
 
-INLINE bool launch_is_over(const World* world, const Desk* desk, uint round, uint passes) {
-    if (any_in_step(desk->blocked) || passes >= world->job.passes) {
+INLINE bool launch_is_over(const World* world, const Books* books, uint round, uint passes) {
+    if (any_in_step(books->blocked) || passes >= world->job.passes) {
         atomic_or(&world->status->stop, 1);
         return true;
     }

@@ -1,23 +1,23 @@
 // The kernel. Work-items are persistent: each takes photons from a counter until the launch is over, and leaves those
 // in flight in their slots for the next.
 
-INLINE void close_desk(const World* world, const Desk* desk, __global Worker* worker, uint oldest_photon) {
-    worker->ledger.launched += desk->ledger.launched;
-    worker->ledger.roulette_gains += desk->ledger.roulette_gains;
-    worker->ledger.absorbed += desk->ledger.absorbed;
-    worker->ledger.escaped += desk->ledger.escaped;
-    worker->ledger.timed_out += desk->ledger.timed_out;
-    worker->ledger.roulette_losses += desk->ledger.roulette_losses;
-    worker->next_photon = desk->next_photon;
-    worker->end_photon = desk->end_photon;
+INLINE void close_books(const World* world, const Books* books, __global Worker* worker, uint oldest_photon) {
+    worker->ledger.launched += books->ledger.launched;
+    worker->ledger.roulette_gains += books->ledger.roulette_gains;
+    worker->ledger.absorbed += books->ledger.absorbed;
+    worker->ledger.escaped += books->ledger.escaped;
+    worker->ledger.timed_out += books->ledger.timed_out;
+    worker->ledger.roulette_losses += books->ledger.roulette_losses;
+    worker->next_photon = books->next_photon;
+    worker->end_photon = books->end_photon;
     if (oldest_photon != UINT_MAX) {
         atomic_inc(&world->status->busy_workers);
         atomic_max(&world->status->oldest_photon_inverted, ~oldest_photon);
     }
-    if (desk->deposited > 0.0f) {
-        atomic_add(&world->status->deposited, (uint)(desk->deposited * POWER_OF_TWO(-DEPOSITED_EXPONENT)) + 1);
+    if (books->deposited > 0.0f) {
+        atomic_add(&world->status->deposited, (uint)(books->deposited * POWER_OF_TWO(-DEPOSITED_EXPONENT)) + 1);
     }
-    if (desk->blocked) {
+    if (books->blocked) {
         atomic_inc(&world->status->blocked_workers);
     }
 }
@@ -45,7 +45,7 @@ __kernel void transport(Job job, __global const Label* restrict labels, __global
                          media, phase_table, mie_bins, emitters, patterns, launch_angles, detectors, stored_photons,
                          open_tally(tally, marks, hot_sums, job.tally), &queue, energy_sums, inbox, arena, status};
     // clang-format on
-    Desk desk = {{0}, works ? workers[id].next_photon : 0, works ? workers[id].end_photon : 0, false, 0.0f};
+    Books books = {{0}, works ? workers[id].next_photon : 0, works ? workers[id].end_photon : 0, false, 0.0f};
     Packet packet;
     Journey journeys[LANES];
     for (int lane = 0; lane < LANES; ++lane) {
@@ -54,12 +54,12 @@ __kernel void transport(Job job, __global const Label* restrict labels, __global
         put_lane(&packet, journeys, lane, &photon);
     }
 
-    run_rounds(&world, &desk, &packet, journeys, slots);
+    run_rounds(&world, &books, &packet, journeys, slots);
 
     if (!works) {
         return;
     }
-    uint oldest_photon = desk.next_photon != desk.end_photon ? desk.next_photon : UINT_MAX;
+    uint oldest_photon = books.next_photon != books.end_photon ? books.next_photon : UINT_MAX;
     for (int lane = 0; lane < LANES; ++lane) {
         const Photon photon = take_lane(&packet, journeys, lane);
         *stored_photon(slot_of(&world, slots, lane)) = photon;
@@ -67,5 +67,5 @@ __kernel void transport(Job job, __global const Label* restrict labels, __global
             oldest_photon = min(oldest_photon, photon.journey.number);
         }
     }
-    close_desk(&world, &desk, workers + id, oldest_photon);
+    close_books(&world, &books, workers + id, oldest_photon);
 }

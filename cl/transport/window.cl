@@ -97,8 +97,8 @@ INLINE void move_to(const World* world, Photon* photon, __global Slot* slot, int
     }
 }
 
-INLINE void park(const World* world, Desk* desk, Photon* photon, __global Slot* slot) {
-    __global Word* record = new_record(world, desk, slot_words(world));
+INLINE void park(const World* world, Books* books, Photon* photon, __global Slot* slot) {
+    __global Word* record = new_record(world, books, slot_words(world));
     if (record) {
         slot->kind = RECORD_PARKED;
         *stored_photon(slot) = *photon;

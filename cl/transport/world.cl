@@ -29,13 +29,13 @@ typedef struct {
     __global Status* status;
 } World;
 
-// What a work-item changes, apart from its photons.
+// The accounts that a work-item keeps during a launch.
 typedef struct {
     Ledger ledger;
     uint next_photon, end_photon;
     bool blocked;
     float deposited;  // at most; the host empties the tallies before they could overflow
-} Desk;
+} Books;
 
 INLINE Sum ledger_units(float weight) {
     return convert_long_rte(weight * POWER_OF_TWO(-LEDGER_EXPONENT));
@@ -70,9 +70,9 @@ INLINE void copy_words(__global Word* target, __global const Word* source, uint 
 }
 
 // Null if the arena is full. The work-item then ends its launch, and the event is taken up again in the next.
-INLINE __global Word* new_record(const World* world, Desk* desk, uint words) {
+INLINE __global Word* new_record(const World* world, Books* books, uint words) {
     __global Word* record = arena_allocate(world->arena, words);
-    desk->blocked |= record == 0;
+    books->blocked |= record == 0;
     return record;
 }
 

@@ -8,6 +8,7 @@
 #include "checkpoint.hpp"
 #include "error_bars.hpp"
 #include "error_options.hpp"
+#include "output_volume.hpp"
 #include "ranks.hpp"
 
 namespace mcxcl {
@@ -54,6 +55,10 @@ public:
         }
         if (options_.voxel_errors) {
             ending.errors = voxel_errors(scene_, state_);
+        }
+        if (const auto warning = ending.interrupted ? std::nullopt : faint_replay_warning(scene_, state_.total);
+            warning && observer_.warn) {
+            observer_.warn(*warning);
         }
         ending.outcome.result = std::move(state_.total);
         if (rows_.rows() > 0) {

@@ -49,11 +49,7 @@ SceneText chosen_scene(const CommandLine& line) {
 Tuning read_tuning(const CommandLine& line) {
     Tuning tuning;
     if (const auto text = line.value("lanes")) {
-        const auto lanes = parse_count("--lanes", *text);
-        if (lanes != 1 && lanes != 4 && lanes != 8 && lanes != 16) {
-            throw InputError("--lanes is {}, but must be 1, 4, 8 or 16", *text);
-        }
-        tuning.lanes = static_cast<std::uint32_t>(lanes);
+        tuning.lanes = checked_lanes(parse_count("--lanes", *text));
     }
     if (const auto text = line.value("launch-time")) {
         constexpr Interval launch_times{1e-6, 60};

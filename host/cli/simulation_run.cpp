@@ -38,7 +38,7 @@ CampaignOutcome simulate_with_progress(const PreparedRun& run, DetectionSpool& s
     return ending;
 }
 
-void write_files(const PreparedRun& run, const CampaignOutcome& ending, const DetectionSpool& spool, Console& console) {
+void write_files(const PreparedRun& run, const CampaignOutcome& ending, DetectionSpool& spool, Console& console) {
     const std::string_view stem_ending = ending.interrupted ? "_partial" : "";
     Job& job = run.job;
     job.output.id += stem_ending;

@@ -134,4 +134,10 @@ std::vector<DeviceProperty> device_properties(std::size_t number) {
 #undef NUMBER_PROPERTY
 }
 
+std::uint64_t threads_to_fill(const Device& device) {
+    // A GPU hides the delay of memory behind many work-items; a core runs one at a time.
+    constexpr std::uint64_t per_gpu_unit = 1024;
+    return device.compute_units * (device.is_cpu ? 1 : per_gpu_unit);
+}
+
 }  // namespace mcxcl

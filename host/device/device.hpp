@@ -60,4 +60,7 @@ std::vector<Device> list_devices();
 Device describe_device(std::size_t number);
 std::vector<DeviceProperty> device_properties(std::size_t number);
 
+/// The work-items that it takes to keep the whole device busy.
+std::uint64_t threads_to_fill(const Device& device);
+
 }  // namespace mcxcl

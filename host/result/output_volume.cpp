@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "error.hpp"
 #include "sizes.hpp"
 
 namespace mcxcl {
@@ -81,11 +82,35 @@ OutputVolume::OutputVolume(const Scene& scene, const Result& result, Normalizati
       slab_cells_(shape_.cell_count() / shape_.slabs() / shape_.parts),
       normalizers_(normalizers_of(scene, result, shape_)) {
     if (normalization == Normalization::none) {
-        std::ranges::fill(normalizers_, 1);
+        const auto depths = forgiven_depths(scene);
+        for (std::size_t index = 0; index < normalizers_.size(); ++index) {
+            normalizers_[index] = std::exp(-depths[index % depths.size()]);
+        }
     } else if (normalization == Normalization::except_reflectance) {
         raw_negatives_ = !scene.is_complex() && !is_replay_sum(scene.recording.quantity);
         raw_outside_ = !raw_negatives_ && scene.recording.reflectance;
     }
+}
+
+std::optional<std::string> faint_replay_warning(const Scene& scene, const Result& result) {
+    if (!is_replay_sum(scene.recording.quantity) || !scene.recording.volume) {
+        return std::nullopt;
+    }
+    const auto count_below = [&](double limit) {
+        return std::ranges::count_if(result.slab_weights, [limit](const ExactSum& weight) {
+            return weight.value() != 0 && std::abs(weight.value()) < limit;
+        });
+    };
+    const auto faint = count_below(faintest_replayed_weight);
+    const auto lit = count_below(INFINITY);
+    const auto text = fmt::format(
+        "in {} of {} volumes the detected light is under {:g} of one photon, which is too faint to sum accurately; "
+        "save the photons with -q 1 and replay them with -E, which scales each detector's, one source at a time",
+        faint, result.slab_weights.size(), faintest_replayed_weight);
+    if (result.detectors.photons() > 0 && faint == lit) {
+        throw InputError("Session.OutputType: {}", text);
+    }
+    return faint > 0 ? std::optional(text) : std::nullopt;
 }
 
 double OutputVolume::normalizer(std::uint32_t pattern) const {

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -47,6 +49,9 @@ private:
     bool raw_negatives_ = false;
     bool raw_outside_ = false;
 };
+
+/// Says if volumes of a replay got too little light for its sums to resolve. Throws InputError if all did.
+std::optional<std::string> faint_replay_warning(const Scene& scene, const Result& result);
 
 struct PatternEnergy {
     double launched = 0;

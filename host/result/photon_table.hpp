@@ -12,6 +12,9 @@ namespace mcxcl {
 /// A trajectory point is: the photon's number from 1 (uint32), x, y, z, weight and source (floats).
 inline constexpr std::uint32_t trajectory_columns = 6;
 
+/// With several sources, a detector's cell holds detector + source_step x source, and a detecting face is detector -1.
+inline constexpr std::int64_t source_step = 65536;
+
 /// The cells that one group takes in a detected photon's row; 0 if the scene does not record it.
 std::uint32_t field_columns(const Scene& scene, RecordField field);
 std::uint32_t detection_columns(const Scene& scene);

@@ -29,4 +29,13 @@ struct Replay {
     std::shared_ptr<const StoredPhotons> stored;
 };
 
+struct Scene;
+
+/// A replay sum loses its digits where the photons weigh less than this, relative to the heaviest launch.
+inline constexpr double faintest_replayed_weight = 1e-12;
+
+/// For each detector that a replay keeps apart, or for all together: the optical depth that is taken off its stored
+/// photons while they are summed. It is 0 unless even the brightest of them is too faint. Normalising undoes it.
+std::vector<double> forgiven_depths(const Scene& scene);
+
 }  // namespace mcxcl

@@ -66,6 +66,7 @@ struct Gates {
     std::uint32_t count = 1;
 };
 
+/// Checkpoints depend on the numbers, so a new one goes last.
 enum class Quantity : std::uint8_t {
     fluence_rate,
     fluence,
@@ -82,7 +83,7 @@ enum class Quantity : std::uint8_t {
 };
 
 [[nodiscard]] constexpr bool is_replay_sum(Quantity quantity) {
-    return quantity >= Quantity::mean_path;
+    return quantity >= Quantity::mean_path && quantity <= Quantity::phased_scatters;
 }
 
 /// Whether a replay sum is over scattering events, and not along paths.

@@ -139,7 +139,8 @@ DeviceScene::DeviceScene(const Scene& scene)
       photon_words(mcxcl::photon_words(scene)),
       mie_bins(mie_table(scene)),
       patterns(scene.source.patterns),
-      launch_angles(scene.source.launch_angles) {
+      launch_angles(scene.source.launch_angles),
+      forgiven_depths_(forgiven_depths(scene)) {
     for (const Medium& medium : scene.media) {
         media.push_back({per_voxel_edge(medium.mua, scene.voxel_size), per_voxel_edge(medium.mus, scene.voxel_size),
                          medium.g, medium.n});
@@ -211,6 +212,8 @@ kernel::StoredPhoton DeviceScene::stored_photon(const StoredPhotons& stored, std
     for (std::size_t medium = 1; medium < media.size(); ++medium) {
         arrival = after_path(arrival, media[medium], stored.paths[photon * (media.size() - 1) + medium - 1]);
     }
+    const auto group = job.replayed_detector < 0 ? static_cast<std::size_t>(arrival.detector - 1) : 0;
+    arrival.depth -= group < forgiven_depths_.size() ? static_cast<float>(forgiven_depths_[group]) : 0;
     const auto [number, seed] = stored.origins[photon];
     return {static_cast<kernel::Word>(number), static_cast<kernel::Word>(number >> 32), seed, arrival};
 }

@@ -37,6 +37,8 @@ struct DeviceScene {
 
 private:
     void describe_source(const Scene& scene);
+
+    std::vector<double> forgiven_depths_;
 };
 
 /// An absorption or scattering coefficient, per voxel edge.

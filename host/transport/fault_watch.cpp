@@ -28,7 +28,8 @@ void FaultWatch::check(const kernel::Status& status, std::uint64_t photons) {
     if (status.fault == kernel::FAULT_STRAYED) {
         throw InputError(
             "Session.RNGSeed: a replayed photon does not reach its detector as it did in the first run. Only mua, the "
-            "gates and the outputs may differ between the two, and both must use the same kind of device and driver");
+            "gates and the outputs may differ between the two, the first must have had a MinEnergy of 0, and both must "
+            "use the same kind of device and driver");
     }
     if (status.fault == kernel::FAULT_SOURCE_WEIGHT) {
         throw InputError("Optode.Source: the {} source scales a weight by a factor that is not from 0 to 60",

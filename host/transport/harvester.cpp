@@ -135,7 +135,7 @@ void Harvester::merge_run(const Word* record, const kernel::Window& window, Fiel
     std::array<WideInteger, kernel::HARVEST_RUN> sums;
     const Word* fine = record + run.count;
     const Word* carry = fine + run.count;
-    for (Word part = 0; part < shape_.parts; ++part) {
+    for (std::size_t part = 0; part < shape_.parts; ++part) {
         for (std::size_t value = 0, word = part; value < count; ++value, word += shape_.parts) {
             const auto coarse = static_cast<std::int64_t>(record[word] | std::uint64_t{carry[word]} << 32);
             WideInteger sum = WideInteger::shifted(coarse, kernel::COARSE_EXPONENT - kernel::FINE_EXPONENT);

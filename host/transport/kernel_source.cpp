@@ -107,13 +107,16 @@ std::vector<std::string> source_types(const std::filesystem::path& kernel_direct
     return types;
 }
 
+std::uint32_t checked_lanes(std::uint64_t lanes) {
+    if (lanes != 1 && lanes != 4 && lanes != 8 && lanes != 16) {
+        throw InputError("--lanes is {}, but must be 1, 4, 8 or 16", lanes);
+    }
+    return static_cast<std::uint32_t>(lanes);
+}
+
 std::uint32_t lane_count(const Device& device, const Tuning& tuning) {
     const std::uint32_t native = std::clamp(std::bit_floor(device.float_vector_width), 4U, 16U);
-    const std::uint32_t lanes = tuning.lanes.value_or(device.is_cpu ? native : 1);
-    if (lanes != 1 && lanes != 4 && lanes != 8 && lanes != 16) {
-        throw InputError("--lanes: {} is not one of 1, 4, 8 and 16", lanes);
-    }
-    return lanes;
+    return checked_lanes(tuning.lanes.value_or(device.is_cpu ? native : 1));
 }
 
 std::uint32_t label_bytes(const Scene& scene) {
@@ -125,8 +128,12 @@ std::uint32_t label_bytes(const Scene& scene) {
 }
 
 std::uint32_t photon_words(const Scene& scene) {
-    return 44 + (scene.replay ? 8 : 0) + (scene.is_complex() ? 2 : 0) + (scene.polarization ? 3 : 0) +
-           (scene.volume.splits.empty() ? 0 : 5);
+    constexpr std::uint32_t usual = 44;
+    const std::uint32_t arrival_and_credit = scene.replay ? 8 : 0;
+    const std::uint32_t phasor = scene.is_complex() ? 2 : 0;
+    const std::uint32_t stokes = scene.polarization ? 3 : 0;
+    const std::uint32_t plane = scene.volume.splits.empty() ? 0 : 5;
+    return usual + arrival_and_credit + phasor + stokes + plane;
 }
 
 ProgramSource transport_source(const Context& context, const Scene& scene, const Tuning& tuning) {
@@ -134,7 +141,7 @@ ProgramSource transport_source(const Context& context, const Scene& scene, const
     auto features = scene_features(scene);
     features.merge(replay_features(scene));
     features.merge(device_features(context.device(), tuning, lanes));
-    features["CLEARANCES"] = lanes == 1 && scene.media.size() + reserved_labels <= 1U << 4;
+    features["CLEARANCES"] = lanes == 1 && scene.media.size() + reserved_labels <= 1U << kernel::SHORT_LABEL_BITS;
     // Left alone, NVIDIA's compiler spends registers on rare events, and too few work-items run to hide the deposits.
     ProgramSource source{.switches = {features.begin(), features.end()}, .most_registers = 72};
     source.switches["LANES"] = lanes;

@@ -19,7 +19,6 @@ constexpr std::uint64_t most_tally_words = 3 * ((1ULL << 30) - 1);  // a deposit
 constexpr std::uint64_t most_voxels = INT32_MAX;                    // a CPU's gather takes signed indices
 constexpr std::uint64_t most_threads = 1U << 24;
 
-constexpr std::uint64_t gpu_threads_per_unit = 1024;
 constexpr std::uint64_t gpu_group_size = kernel::LARGEST_GROUP;
 constexpr std::uint64_t most_lone_threads_per_unit = 16;
 constexpr std::uint64_t gpu_hot_copies = 8;
@@ -58,7 +57,7 @@ std::uint64_t group_size_for(const Device& device, std::uint64_t threads) {
 void choose_threads(Layout& layout, const Resources& resources, const DeviceScene& tables, std::uint64_t photons) {
     const Device& device = resources.device;
     SimulationPlan& plan = layout.plan;
-    plan.filling_threads = device.compute_units * (device.is_cpu ? 1 : gpu_threads_per_unit);
+    plan.filling_threads = threads_to_fill(device);
     plan.threads = resources.threads.value_or(plan.filling_threads);
     if (plan.threads == 0 || plan.threads > most_threads) {
         throw InputError("--threads: {} is not from 1 to {}", plan.threads, most_threads);
@@ -121,6 +120,7 @@ void choose_hot_cells(Layout& layout, const Resources& resources, const Scene& s
     tally.hot_copies =
         std::min<std::uint64_t>(working_groups(layout), device.is_cpu ? device.compute_units : gpu_hot_copies);
     tally.hot_copies_private = layout.plan.active_threads <= tally.hot_copies;
+    // A GPU has few copies, and gains more from covering a thin slab whole.
     const auto bytes = std::min(device.is_cpu ? hot_copy_bytes : 2 * hot_copy_bytes,
                                 share_of(resources.limits, 24) / tally.hot_copies);
     tally.hot_cells = std::min(bytes / (tally.cell_values * sizeof(kernel::Sum)),

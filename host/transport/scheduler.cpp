@@ -220,15 +220,7 @@ void Scheduler::harvest(bool last) {
     deposited_ = 0;
 }
 
-void Scheduler::launch(std::uint32_t passes) {
-    const auto start = Clock::now();
-    job_.passes = passes;
-    job_.traced_photons = collector_->traced_photons();
-    job_.lit_emitters = faults_.lit_emitters();
-    engine_.launch(job_);
-    collect();
-    const kernel::Status status = engine_.wait();
-    ++statistics_.launches;
+void Scheduler::follow_photons(const kernel::Status& status) {
     job_.first_ticket += std::min(status.tickets_taken, job_.tickets - job_.first_ticket);
     handed_out_ = job_.resuming != 0 ? handed_out_ : std::max(handed_out_, job_.first_ticket);
     faults_.check(status, handed_out_);
@@ -236,11 +228,9 @@ void Scheduler::launch(std::uint32_t passes) {
     if (!layout_.chunked()) {
         ended_ = std::min(handed_out_, ~status.oldest_photon_inverted);
     }
-    const double seconds = seconds_since(start);
+}
 
-    engine_.arena().drain([this](std::span<const Word> records) { records_.assign(records.begin(), records.end()); });
-    length_.observe(passes, seconds, layout_.chunked() ? 0 : std::span(records_).size_bytes(),
-                    job_.first_ticket < job_.tickets && status.blocked_workers == 0);
+void Scheduler::tend_tallies(const kernel::Status& status) {
     if (prepares_field_ && std::has_single_bit(statistics_.launches)) {
         result_.field.prepare(engine_.harvester().marked_values(job_.tally));
     }
@@ -248,6 +238,23 @@ void Scheduler::launch(std::uint32_t passes) {
     if (deposited_ > most_deposited) {
         harvest(false);
     }
+}
+
+void Scheduler::launch(std::uint32_t passes) {
+    const auto start = Clock::now();
+    job_.passes = passes;
+    job_.traced_photons = collector_->traced_photons();
+    job_.lit_emitters = faults_.lit_emitters();
+    engine_.launch(job_);
+    ++statistics_.launches;
+    collect();
+    const kernel::Status status = engine_.wait();
+    const double seconds = seconds_since(start);
+    follow_photons(status);
+    engine_.arena().drain([this](std::span<const Word> records) { records_.assign(records.begin(), records.end()); });
+    length_.observe(passes, seconds, layout_.chunked() ? 0 : std::span(records_).size_bytes(),
+                    job_.first_ticket < job_.tickets && status.blocked_workers == 0);
+    tend_tallies(status);
     if (observer_.progress) {
         observer_.progress(result_.photons + handed_out_);
     }

@@ -30,6 +30,8 @@ private:
     void resume_waiting();
     void launch_new();
     void launch(std::uint32_t passes);
+    void follow_photons(const kernel::Status& status);
+    void tend_tallies(const kernel::Status& status);
     [[nodiscard]] bool stop_wanted() const;
     void collect();
     void deliver(PhotonTable rows);

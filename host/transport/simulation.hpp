@@ -28,6 +28,9 @@ struct Tuning {
     bool portable = false;               ///< core OpenCL C 1.2 only: no 64-bit atomics, no compiler's own instructions
 };
 
+/// Throws InputError for a number that Tuning::lanes cannot be.
+std::uint32_t checked_lanes(std::uint64_t lanes);
+
 struct SimulationPlan {
     ChunkPlan chunk;                    ///< its shape is x, y, z and gates
     std::uint64_t threads = 1;          ///< work-items launched

@@ -6,12 +6,6 @@
 
 namespace mcxcl {
 
-std::uint64_t threads_to_fill(const Device& device) {
-    // A GPU hides the delay of memory behind many work-items; a core runs one at a time.
-    constexpr std::uint64_t per_gpu_unit = 1024;
-    return device.compute_units * (device.is_cpu ? 1 : per_gpu_unit);
-}
-
 WorkSize choose_work_size(const Context& context, const Kernel& kernel, std::uint64_t groups, std::uint64_t group) {
     group = std::min(group, kernel.max_group_size());
     const auto threads = context.options().threads.value_or(groups * group);

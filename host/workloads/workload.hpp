@@ -19,9 +19,6 @@ struct WorkloadPlan {
     std::uint64_t host_bytes = 0;
 };
 
-/// The work-items that it takes to keep the whole device busy.
-std::uint64_t threads_to_fill(const Device& device);
-
 /// Exactly the work-items that the user asked for, in groups of at most `group`; else `groups` groups of that size.
 WorkSize choose_work_size(const Context& context, const Kernel& kernel, std::uint64_t groups, std::uint64_t group);
 

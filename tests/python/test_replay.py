@@ -108,3 +108,34 @@ def test_files_load_with_the_axes_of_a_run(cfg, command, tmp_path, letter, detec
     assert file["header"]["Dim"] == [12, 10, 9, 3, 1, np.prod(axes)]
     assert file["header"]["Description"].startswith(description)
     assert np.array_equal(file["flux"], expected)
+
+
+DARK = {
+    "nphoton": 20000,
+    "vol": np.ones((6, 6, 6), np.uint8),
+    "prop": [[0, 0, 1, 1], [9, 1, 0, 1]],
+    "unitinmm": 1,
+    "issrcfrom0": 1,
+    "srcpos": [3, 3, 0],
+    "srcdir": [0, 0, 1],
+    "detpos": [[3, 3, 0, 2], [3, 3, 6, 3]],
+    "outputtype": "jacobian",
+}
+
+
+def test_stored_photons_of_a_dark_detector_keep_their_digits():
+    first = mcx_cl.run(DARK, outputtype="fluence", issaveseed=1)
+    far = first["detp"][1, first["detp"][0] == 2].astype(float)
+    weights = np.exp(-9 * far)
+    assert 0 < weights.sum() < 1e-20
+    mean = replay_of(DARK, first, replaydet=-1)["flux"][..., 1].sum()
+    assert mean == pytest.approx(weights @ far / weights.sum(), rel=1e-4)
+    raw = replay_of(DARK, first, replaydet=2, isnormalized=0)["flux"].sum()
+    assert raw == pytest.approx(weights @ far, rel=1e-4, abs=0)
+
+
+def test_a_rehearsal_does_not_pass_off_a_dark_detector():
+    with pytest.warns(UserWarning, match="1 of 2 volumes"):
+        mcx_cl.run(DARK, jacobian=True, replaydet=-1)
+    with pytest.raises(ValueError, match="too faint"):
+        mcx_cl.run(DARK, jacobian=True, replaydet=2)

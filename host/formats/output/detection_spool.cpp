@@ -66,9 +66,11 @@ DetectionSpool::DetectionSpool(const Scene& scene, const OutputSettings& setting
     if (!scene.detects()) {
         return;
     }
-    const PhotonTable none{.columns = detection_columns(scene)};
-    for (auto& [key, array] : detection_arrays(scene, none, settings).arrays) {
+    PhotonTable one_row{.columns = detection_columns(scene)};
+    one_row.resize(1);
+    for (auto& [key, array] : detection_arrays(scene, one_row, settings).arrays) {
         layout_.arrays.emplace_back(key, JDataArray{array.type, array.shape});
+        row_bytes_.push_back(array.bytes.size);
         scratch_.push_back(std::make_unique<ScratchArray>(detections_path(settings)));
     }
 }
@@ -79,12 +81,21 @@ void DetectionSpool::add(const PhotonTable& rows) {
     if (rows.rows() == 0) {
         return;
     }
-    const auto batch = detection_arrays(scene_, rows, settings_);
-    // The next launch waits for this.
-    parallel_for(scratch_.size(),
-                 [&](std::size_t index) { scratch_[index]->append(batch.arrays[index].second.bytes); });
+    finish_writing();
+    // The device would wait for the disk, so the rows are written while it goes on.
+    writing_ = std::async(std::launch::async, [this, rows] {
+        const auto batch = detection_arrays(scene_, rows, settings_);
+        parallel_for(scratch_.size(),
+                     [&](std::size_t index) { scratch_[index]->append(batch.arrays[index].second.bytes); });
+    });
     rows_ += rows.rows();
     check_format(rows.photons.back() + 1);
+}
+
+void DetectionSpool::finish_writing() {
+    if (writing_.valid()) {
+        writing_.get();
+    }
 }
 
 void DetectionSpool::check_format(std::uint64_t photons_done) const {
@@ -97,8 +108,8 @@ void DetectionSpool::check_format(std::uint64_t photons_done) const {
     const auto fewest = std::min(rows_ + static_cast<std::uint64_t>(to_come),
                                  scene_.recording.stop_after_detections.value_or(UINT64_MAX));
     if (is_jdata(settings_.format)) {
-        for (const auto& array : scratch_) {
-            check_compressible(settings_.compression, checked_product({array->size() / rows_, fewest}));
+        for (const auto bytes : row_bytes_) {
+            check_compressible(settings_.compression, checked_product({bytes, fewest}));
         }
     } else if (fewest > UINT32_MAX) {
         throw InputError(
@@ -108,7 +119,8 @@ void DetectionSpool::check_format(std::uint64_t photons_done) const {
     }
 }
 
-RowArrays DetectionSpool::arrays() const {
+RowArrays DetectionSpool::arrays() {
+    finish_writing();
     RowArrays rows{rows_, layout_.arrays};
     for (std::size_t index = 0; index < scratch_.size(); ++index) {
         JDataArray& array = rows.arrays[index].second;

@@ -15,9 +15,6 @@ namespace {
 
 using Cell = std::uint32_t;
 
-/// With several sources, a detector's cell holds detector + 65536 x source, and a detecting face is detector -1.
-constexpr std::int64_t source_step = 65536;
-
 std::int64_t whole_number(Cell cell) {
     return static_cast<std::int64_t>(std::bit_cast<float>(cell));
 }
