@@ -67,8 +67,8 @@ Warnings Session::prepare(const nb::dict& keywords, const std::optional<InputArr
                           const Arrays& given, const Flags& campaign_flags) {
     job_ = nullptr;
     options_ = {};
-    for (const auto& [flag, given] : campaign_flags) {
-        const auto& [keyword, value] = given;
+    for (const auto& [flag, entry] : campaign_flags) {
+        const auto& [keyword, value] = entry;
         read_campaign_flag(options_, flag, keyword, value);
     }
     auto values = Json::object();
