@@ -36,7 +36,7 @@ INLINE Ray draw_ray(const World* world, uint emitter_index, Random* random) {
     __global const EmitterData* data = world->emitters + emitter_index;
     const Emitter emitter = load_emitter(data);
     Ray ray = {emitter.position, emitter.direction, data->weight, false, emitter.position, false, 0};
-    const bool is_detector = DETECTOR_EMITTERS && emitter_index >= world->job.first_detector_emitter;
+    const bool is_detector = DETECTOR_EMITTERS ? emitter_index >= world->job.first_detector_emitter : false;
     if (is_detector) {
         spread_over_ring(&ray, &emitter, random);
     } else {
@@ -45,7 +45,7 @@ INLINE Ray draw_ray(const World* world, uint emitter_index, Random* random) {
     if (!SHARED_PATTERNS && ray.patterned) {
         ray.weight *= world->patterns[ray.pattern_cell];
     }
-    if (ANGLE_TABLE && !is_detector) {
+    if (is_detector ? false : ANGLE_TABLE) {
         ray.direction =
             tabulated_direction(&ray, &emitter, world->launch_angles, world->job.launch_angle_count, random);
     } else if (ray.focusable) {

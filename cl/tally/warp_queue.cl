@@ -125,7 +125,8 @@ INLINE void make_room(const Tally* tally, Queue* queue, uint deposits) {
 
 // There is room, unless one visit has more patterns than a column has entries.
 INLINE void enqueue(const Tally* tally, Queue* queue, Deposits deposits, Mask mask) {
-    if (!QUEUES || (SHARED_PATTERNS && lacks_room(queue, 1))) {
+    const bool overflows = SHARED_PATTERNS ? lacks_room(queue, 1) : false;
+    if (QUEUES ? overflows : true) {
         if (mask) {
             add_to_tally(tally, deposits.target, deposits.quanta);
         }

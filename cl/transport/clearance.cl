@@ -1,4 +1,4 @@
-// Labels, and how far each voxel is from a different one.
+// Labels, and two ways to read fewer of them: clearances and a summary.
 //
 // On a GPU, fetching the label of every voxel of a large volume costs as much of the cache's time as the deposits do.
 // With few media a label takes only four bits. The other four then hold the voxel's clearance: how many faces a photon
@@ -44,5 +44,25 @@ __kernel void measure_clearance(__global Label* labels, Window window, int axis,
         sweep(labels, window, first, step, length);
         sweep(labels, window, first + (length - 1) * step, -step, length);
     }
+}
+#endif
+
+// The summary stays in the cache when the labels do not. For each SUMMARIZED_VOXELS voxels of the array it has the
+// label that they share, with their least clearance, or else this.
+#define VARIED WITHOUT_CLEARANCE(MIXED_LABEL)
+
+#if LABEL_SUMMARY
+__kernel void summarize_labels(__global const Label* labels, uint voxels, __global Label* summary) {
+    const uint first = get_global_id(0) * SUMMARIZED_VOXELS;
+    if (first >= voxels) {
+        return;
+    }
+    uint differences = 0;
+    uint entry = 0;
+    for (uint voxel = first; voxel < min(first + SUMMARIZED_VOXELS, voxels); ++voxel) {
+        differences |= LABEL_OF(labels[voxel] ^ labels[first]);
+        entry = max(entry, (uint)labels[voxel]);
+    }
+    summary[get_global_id(0)] = differences == 0 ? entry : VARIED;
 }
 #endif

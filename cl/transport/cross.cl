@@ -50,15 +50,16 @@ INLINE void finish_parked_crossings(const World* world, Packet* packet) {
 // A voxel's entry in the array of labels, or one that will do if the photon knows what it would find.
 INLINE Uint entry_ahead(const World* world, const Packet* packet, Uint voxel, Mask mask) {
 #if CLEARANCES
-    return packet->entry >= WITHOUT_CLEARANCE(0) ? world->labels[voxel] : packet->entry + (1 << SHORT_LABEL_BITS);
-#else
-    if (LANES == 1 || !world->job.summarized) {
+    if (packet->entry < WITHOUT_CLEARANCE(0)) {
+        return packet->entry + (1 << SHORT_LABEL_BITS);
+    }
+#endif
+    if (!LABEL_SUMMARY) {
         return gather_label(world->labels, voxel, mask, 0);
     }
     const Uint entry = gather_label(world->label_summary, voxel / SUMMARIZED_VOXELS, mask, 0);
-    const Mask varied = entry == MIXED_LABEL;
+    const Mask varied = entry == VARIED;
     return any_lane(varied) ? gather_label(world->labels, voxel, varied, entry) : entry;
-#endif
 }
 
 INLINE void cross_face(const World* world, Packet* packet, Mask mask) {

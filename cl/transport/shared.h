@@ -202,7 +202,7 @@ typedef struct {
 
     Place grid;  // the voxels along each axis, and the gates
     Window window;
-    Word chunked, summarized;
+    Word chunked;
     TallyLayout tally;
     // In each copy, 64-bit sums of what each medium absorbed. Those of each shared pattern follow or, if the detectors
     // are sources, what each emitter launched.

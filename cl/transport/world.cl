@@ -7,8 +7,6 @@ typedef struct {
     Job job;
 
     __global const Label* labels;
-    // The label that each SUMMARIZED_VOXELS voxels share, or MIXED_LABEL. It stays in a CPU's cache when the labels do
-    // not.
     __global const Label* label_summary;
     __global const float *mua, *mus, *g, *n;
     __global const MixedVoxel* mixtures;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <vector>
 
 #include "buffer.hpp"
 
@@ -25,8 +26,14 @@ public:
 
     /// Lends `use` all allocations, end to end with no gap, and empties the arena. Returns how many were refused.
     std::uint64_t drain(const std::function<void(std::span<const std::uint32_t>)>& use);
+    /// The same for a caller that keeps the words, which then pass through no other memory.
+    std::uint64_t drain_into(std::vector<std::uint32_t>& words);
 
 private:
+    using Use = std::function<void(std::span<const std::uint32_t>)>;
+
+    /// If there is more than the first look holds, `fetch` gets the bytes in use instead.
+    std::uint64_t drain(const Use& use, const std::function<void(std::uint64_t)>& fetch);
     void reset();
 
     Buffer buffer_;

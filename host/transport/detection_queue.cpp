@@ -59,13 +59,6 @@ DetectionQueue::DetectionQueue(const Scene& scene, const kernel::Columns& column
       record_words_(header_words + columns.count),
       row_cells_(scene.detects() ? detection_columns(scene) : 0) {}
 
-void DetectionQueue::add(std::span<const Word> records) {
-    sum_in_parallel(records);
-    if (scene_.detects()) {
-        keep_rows(records);
-    }
-}
-
 void DetectionQueue::sum(std::span<const Word> records, DetectorTallies& detectors,
                          std::span<ExactSum> slab_weights) const {
     std::vector<float> paths(scene_.media.size() - 1);
@@ -82,19 +75,25 @@ void DetectionQueue::sum(std::span<const Word> records, DetectorTallies& detecto
     }
 }
 
-void DetectionQueue::sum_in_parallel(std::span<const Word> records) {
+void DetectionQueue::add(std::span<const Word> records) {
     // Each task has sums of its own, which must be few beside its rows.
     const std::size_t curve_bins = (scene_.detectors.size() + 1) * time_bins(scene_).count;
     const std::size_t length = std::max({rows_per_task, curve_bins, result_.slab_weights.size()}) * record_words_;
     if (records.size() <= length) {
         sum(records, result_.detectors, result_.slab_weights);
+        keep_rows(records);
         return;
     }
     std::mutex mutex;
-    workers_.for_pieces(records.size(), length, [&](std::size_t first, std::size_t end) {
+    workers_.for_each(1 + divide_up(records.size(), length), [&](std::size_t task) {
+        if (task == 0) {
+            keep_rows(records);
+            return;
+        }
+        const auto rest = records.subspan((task - 1) * length);
         DetectorTallies detectors(scene_);
         std::vector<ExactSum> slab_weights(result_.slab_weights.size());
-        sum(records.subspan(first, end - first), detectors, slab_weights);
+        sum(rest.first(std::min(rest.size(), length)), detectors, slab_weights);
         const std::scoped_lock lock(mutex);
         result_.detectors.add(detectors);
         add_each(result_.slab_weights, slab_weights);
@@ -102,6 +101,9 @@ void DetectionQueue::sum_in_parallel(std::span<const Word> records) {
 }
 
 void DetectionQueue::keep_rows(std::span<const Word> records) {
+    if (!scene_.detects()) {
+        return;
+    }
     for (; !records.empty(); records = records.subspan(record_words_), ++waiting_rows_) {
         const Word photon = header_of(records).photon;
         const std::size_t index = photon / bin_photons - first_bin_;

@@ -33,7 +33,6 @@ private:
     using Bin = std::vector<kernel::Word>;
 
     void sum(std::span<const kernel::Word> records, DetectorTallies& detectors, std::span<ExactSum> slab_weights) const;
-    void sum_in_parallel(std::span<const kernel::Word> records);
     void keep_rows(std::span<const kernel::Word> records);
     PhotonTable take_bins(std::size_t count, std::uint64_t first_photon, std::size_t fewest_rows);
 

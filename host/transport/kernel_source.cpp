@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "shared.h"
+#include "tissue_survey.hpp"
 
 namespace mcxcl {
 
@@ -127,6 +128,10 @@ std::uint32_t label_bytes(const Scene& scene) {
     return values <= 1U << 16 ? 2 : 4;
 }
 
+bool has_many_labels(const Scene& scene, std::uint32_t lanes) {
+    return scene.volume.voxel_count() > (lanes > 1 ? 1U << 20 : 1U << 22);
+}
+
 std::uint32_t photon_words(const Scene& scene) {
     constexpr std::uint32_t usual = 44;
     const std::uint32_t arrival_and_credit = scene.replay ? 8 : 0;
@@ -142,6 +147,8 @@ ProgramSource transport_source(const Context& context, const Scene& scene, const
     features.merge(replay_features(scene));
     features.merge(device_features(context.device(), tuning, lanes));
     features["CLEARANCES"] = lanes == 1 && scene.media.size() + reserved_labels <= 1U << kernel::SHORT_LABEL_BITS;
+    // In an anatomical volume, most photons would have to look at both the summary and the labels.
+    features["LABEL_SUMMARY"] = has_many_labels(scene, lanes) && uniform_share(scene.volume) > 0.8;
     // Left alone, NVIDIA's compiler spends registers on rare events, and too few work-items run to hide the deposits.
     ProgramSource source{.switches = {features.begin(), features.end()}, .most_registers = 72};
     source.switches["LANES"] = lanes;

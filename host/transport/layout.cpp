@@ -131,7 +131,7 @@ void choose_hot_cells(Layout& layout, const Resources& resources, const Scene& s
 std::uint64_t summary_labels_for(const MemoryLimits& limits, const Layout& layout, const Scene& scene) {
     const auto voxels =
         std::min({stored_voxels(scene.volume.size), limits.buffer_bytes, limits.total_bytes, most_voxels});
-    return layout.lanes > 1 && voxels > mebibyte ? voxels / kernel::SUMMARIZED_VOXELS + 4 : 0;
+    return has_many_labels(scene, layout.lanes) ? voxels / kernel::SUMMARIZED_VOXELS + 4 : 0;
 }
 
 ChunkJob chunk_job(const MemoryLimits& limits, const Layout& layout, const Scene& scene, const DeviceScene& tables) {

@@ -16,7 +16,7 @@ struct Layout {
     std::uint64_t group_size = 1;
     kernel::Window window{};           ///< at the origin
     kernel::TallyLayout tally{};       ///< with the hot cells at the start; no cells if no volume is recorded
-    std::uint64_t summary_labels = 0;  ///< none unless a CPU has more labels than its cache holds
+    std::uint64_t summary_labels = 0;  ///< none if the labels are few
     std::uint64_t arena_bytes = 0;
     std::uint64_t inbox_photons = 0;  ///< none if the job is one chunk
     /// The detections that wait for earlier photons at which a segment of the run ends, and the stored photons that one

@@ -2,35 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include "sizes.hpp"
+#include "tissue_survey.hpp"
 
 namespace mcxcl {
-
-namespace {
-
-/// The geometric mean of the tissue's scattering per voxel edge, from a sample of the voxels.
-double typical_scattering(const Scene& scene) {
-    const Volume& volume = scene.volume;
-    const std::uint64_t voxels = volume.voxel_count();
-    constexpr int samples = 4096;
-    double sum = 0;
-    int count = 0;
-    for (int sample = 0; sample < samples; ++sample) {
-        // Steps of the golden ratio fall in no pattern with the rows of the grid.
-        const double fraction = std::fmod(sample * std::numbers::phi, 1.0);
-        const auto voxel = static_cast<std::uint64_t>(fraction * static_cast<double>(voxels));
-        if (const auto label = volume.label(voxel); label != 0) {
-            const double mus = volume.mus.empty() ? scene.media[label].mus : volume.mus[voxel];
-            sum += std::log(mus * scene.voxel_size + 0.05);
-            ++count;
-        }
-    }
-    return count == 0 ? 1 : std::exp(sum / count);
-}
-
-}  // namespace
 
 void choose_rhythm(kernel::Job& job, const Scene& scene, const Layout& layout) {
     // An isotropic ray meets 1.5 faces per voxel edge.

@@ -64,7 +64,6 @@ Scheduler::Scheduler(const Device& device, Engine& engine, const Scene& scene, c
     choose_rhythm(job_, scene, layout);
     job_.workers = layout.plan.active_threads;
     job_.chunked = layout.chunked();
-    job_.summarized = layout.summary_labels > 0;
     job_.tally = layout.tally;
     job_.energy_copies = layout.energy_copies;
     job_.window = layout.window;
@@ -251,7 +250,7 @@ void Scheduler::launch(std::uint32_t passes) {
     const kernel::Status status = engine_.wait();
     const double seconds = seconds_since(start);
     follow_photons(status);
-    engine_.arena().drain([this](std::span<const Word> records) { records_.assign(records.begin(), records.end()); });
+    engine_.arena().drain_into(records_);
     length_.observe(passes, seconds, layout_.chunked() ? 0 : std::span(records_).size_bytes(),
                     job_.first_ticket < job_.tickets && status.blocked_workers == 0);
     tend_tallies(status);

@@ -64,16 +64,14 @@ void fill_window(Buffer& buffer, const Extent& grid, const kernel::Window& windo
 }
 
 template <typename Label>
-constexpr Label mixed_label = std::numeric_limits<Label>::max() - 1;
-
-template <typename Label>
 void fill_labels(Buffer& buffer, const Volume& volume, const kernel::Window& window) {
     constexpr Label border = std::numeric_limits<Label>::max();
+    constexpr Label mixed = border - 1;
     if (!volume.mixtures.empty() || !volume.splits.empty()) {
         fill_window(buffer, volume.size, window, border, [&volume](std::uint64_t voxel) {
             const bool has_two =
                 volume.splits.empty() ? volume.mixtures[voxel].share > 0 : volume.splits[voxel].upper > 0;
-            return has_two ? mixed_label<Label> : static_cast<Label>(volume.label(voxel));
+            return has_two ? mixed : static_cast<Label>(volume.label(voxel));
         });
         return;
     }
@@ -83,21 +81,6 @@ void fill_labels(Buffer& buffer, const Volume& volume, const kernel::Window& win
                         [values = labels.data()](std::uint64_t voxel) { return static_cast<Label>(values[voxel]); });
         },
         volume.labels);
-}
-
-template <typename Label>
-void summarize(const Buffer& labels, Buffer& summary) {
-    constexpr std::size_t span_bytes = kernel::SUMMARIZED_VOXELS * sizeof(Label);
-    labels.inspect(labels.bytes(), [&](std::span<const std::byte> bytes) {
-        std::vector<Label> shared(divide_up(bytes.size(), span_bytes), mixed_label<Label>);
-        for (std::size_t index = 0; index < bytes.size() / span_bytes; ++index) {
-            const std::byte* first = &bytes[index * span_bytes];
-            if (std::memcmp(first, first + sizeof(Label), span_bytes - sizeof(Label)) == 0) {
-                std::memcpy(&shared[index], first, sizeof(Label));
-            }
-        }
-        summary.write(shared);
-    });
 }
 
 std::uint64_t switch_of(const Program& program, const char* name) {
@@ -118,6 +101,9 @@ WindowVoxels::WindowVoxels(Context& context, const Program& program, std::uint64
     if (switch_of(program, "CLEARANCES") != 0) {
         clearance_kernel_.emplace(context, program, "measure_clearance");
     }
+    if (switch_of(program, "LABEL_SUMMARY") != 0) {
+        summary_kernel_.emplace(context, program, "summarize_labels");
+    }
 }
 
 void WindowVoxels::measure_clearances(const kernel::Window& window) {
@@ -129,28 +115,29 @@ void WindowVoxels::measure_clearances(const kernel::Window& window) {
     }
 }
 
-template <typename Label>
-void WindowVoxels::load_labels(const Volume& volume, const kernel::Window& window) {
-    fill_labels<Label>(labels, volume, window);
-    if (label_summary.bytes() > 0) {
-        summarize<Label>(labels, label_summary);
-    }
-    if (clearance_kernel_) {
-        measure_clearances(window);
-    }
+void WindowVoxels::summarize_labels(const kernel::Window& window) {
+    const auto group = std::min<std::uint64_t>(64, summary_kernel_->max_group_size());
+    const auto entries = divide_up(window.voxels, kernel::SUMMARIZED_VOXELS);
+    summary_kernel_->launch({divide_up(entries, group) * group, group}, labels, window.voxels, label_summary);
 }
 
 void WindowVoxels::load(const Scene& scene, const kernel::Window& window) {
     const Volume& volume = scene.volume;
     switch (label_bytes(scene)) {
         case 1:
-            load_labels<std::uint8_t>(volume, window);
+            fill_labels<std::uint8_t>(labels, volume, window);
             break;
         case 2:
-            load_labels<std::uint16_t>(volume, window);
+            fill_labels<std::uint16_t>(labels, volume, window);
             break;
         default:
-            load_labels<std::uint32_t>(volume, window);
+            fill_labels<std::uint32_t>(labels, volume, window);
+    }
+    if (clearance_kernel_) {
+        measure_clearances(window);
+    }
+    if (summary_kernel_) {
+        summarize_labels(window);
     }
     const auto fill_property = [&](Buffer& buffer, const std::vector<float>& values, double scale) {
         fill_window(buffer, volume.size, window, 0.0F,

@@ -19,11 +19,10 @@ public:
     Buffer labels, label_summary, mua, mus, g, n, mixtures, splits;
 
 private:
-    template <typename Label>
-    void load_labels(const Volume& volume, const kernel::Window& window);
+    void summarize_labels(const kernel::Window& window);
     void measure_clearances(const kernel::Window& window);
 
-    std::optional<Kernel> clearance_kernel_;
+    std::optional<Kernel> clearance_kernel_, summary_kernel_;
 };
 
 }  // namespace mcxcl
