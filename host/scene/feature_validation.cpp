@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
+#include "mie.hpp"
 #include "scene_limits.hpp"
 #include "validation.hpp"
 
@@ -153,7 +153,7 @@ void check_suspension(const Scene& scene, std::size_t row) {
         throw InvalidValue(key + ".nsph", "is {}, but must differ from nmed; a clear medium has rho 0 and mus 0",
                            spheres.index);
     }
-    const double size = 2000 * std::numbers::pi * spheres.radius * host / scene.wavelength;
+    const double size = size_parameter_of(scene, row + 1);
     if (!allowed::size_parameter.contains(size)) {
         throw InvalidValue(key + ".radius", "is {} um, which at {} nm is a size parameter of {:.4g}; that must be {}",
                            spheres.radius, scene.wavelength, size, allowed::size_parameter.text());

@@ -24,12 +24,12 @@ std::vector<double> logarithmic_derivatives(double z, std::size_t last) {
     return derivatives;
 }
 
+}  // namespace
+
 double size_parameter_of(const Scene& scene, std::size_t medium) {
     const double radius = scene.polarization.value().suspensions.at(medium - 1).radius;
     return 2 * std::numbers::pi * radius * scene.media.at(medium).n / (scene.wavelength / 1000);
 }
-
-}  // namespace
 
 MieSphere::MieSphere(double size_parameter, double relative_index) : size_(size_parameter) {
     const auto terms = static_cast<std::size_t>(size_ + 4.05 * std::cbrt(size_) + 2);

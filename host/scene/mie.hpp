@@ -13,6 +13,9 @@ struct ScatteringMatrix {
     double s11 = 0, s12 = 0, s33 = 0, s34 = 0;
 };
 
+/// Of the spheres of one medium, from 1, of a scene with polarised light.
+[[nodiscard]] double size_parameter_of(const Scene& scene, std::size_t medium);
+
 class MieSphere {
 public:
     /// The size parameter is the circumference in wavelengths of the host, and the index is relative to the host.

@@ -14,11 +14,10 @@ namespace mcxcl {
 namespace {
 
 /// Several for each lobe of the largest sphere's pattern, which has about one for each unit of the size parameter.
-std::size_t bin_count(const Scene& scene, const Polarization& polarization) {
+std::size_t bin_count(const Scene& scene) {
     double largest = 0;
     for (std::size_t medium = 1; medium < scene.media.size(); ++medium) {
-        const double radius = polarization.suspensions[medium - 1].radius * 1000;
-        largest = std::max(largest, 2 * std::numbers::pi * radius * scene.media[medium].n / scene.wavelength);
+        largest = std::max(largest, size_parameter_of(scene, medium));
     }
     return static_cast<std::size_t>(std::clamp(48 * largest, 512.0, 4096.0));
 }
@@ -73,7 +72,7 @@ std::vector<kernel::MieBin> mie_table(const Scene& scene) {
     if (!scene.polarization) {
         return {};
     }
-    const std::size_t count = bin_count(scene, *scene.polarization);
+    const std::size_t count = bin_count(scene);
     std::vector<kernel::MieBin> table(count * (scene.media.size() - 1));
     parallel_for(scene.media.size() - 1, [&](std::size_t index) {
         const MieSphere sphere(scene, index + 1);
